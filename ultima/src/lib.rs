@@ -1,0 +1,1 @@
+//! Translates CUDA C++ kernels to OpenCL C.
