@@ -1,0 +1,98 @@
+//! The one description of what a device can do. Everything else asks this, never the driver,
+//! so that masking a capability here stands in for a device that lacks it.
+
+use cl3::device as query;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::opencl::{DeviceId, DeviceKind};
+use crate::{Error, Result};
+
+/// How generated kernels divide their work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Schedule {
+    /// Explicit vectors, a long loop per work-item, and no barriers.
+    Cpu,
+    /// Many work-items with coalesced loads, which cooperate through local memory.
+    Gpu,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Capabilities {
+    pub schedule: Schedule,
+    pub fp64: bool,
+    pub fp16: bool,
+    pub int64_atomics: bool,
+    pub sub_groups: bool,
+    pub images: bool,
+    /// Whether float32 division and square root can be correctly rounded.
+    pub exact_divide: bool,
+    /// Whether the device works in the host's memory.
+    pub unified_memory: bool,
+    pub compute_units: usize,
+    /// The width of the device's SIMD registers, in bytes.
+    pub vector_bytes: usize,
+    pub max_group_size: usize,
+    pub local_memory: usize,
+    pub global_memory: usize,
+    pub max_buffer_size: usize,
+    pub max_argument_bytes: usize,
+}
+
+impl Capabilities {
+    pub fn of(device: DeviceId) -> Self {
+        let extensions = device.text(query::CL_DEVICE_EXTENSIONS);
+        let has = |name| extensions.split(' ').any(|extension| extension == name);
+        let size = |property| device.number(property) as usize;
+        let float_flags = device.number(query::CL_DEVICE_SINGLE_FP_CONFIG);
+        let is_cpu = device.kind() == DeviceKind::Cpu;
+        Self {
+            schedule: if is_cpu { Schedule::Cpu } else { Schedule::Gpu },
+            fp64: has("cl_khr_fp64"),
+            fp16: has("cl_khr_fp16"),
+            int64_atomics: has("cl_khr_int64_base_atomics"),
+            sub_groups: has("cl_khr_subgroups") || has("cl_intel_subgroups"),
+            images: size(query::CL_DEVICE_IMAGE_SUPPORT) != 0,
+            exact_divide: float_flags & query::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
+            unified_memory: is_cpu || size(query::CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
+            compute_units: size(query::CL_DEVICE_MAX_COMPUTE_UNITS).max(1),
+            vector_bytes: 4 * size(query::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT).max(1),
+            max_group_size: size(query::CL_DEVICE_MAX_WORK_GROUP_SIZE)
+                .min(device.max_group_shape()[0]),
+            local_memory: size(query::CL_DEVICE_LOCAL_MEM_SIZE),
+            global_memory: size(query::CL_DEVICE_GLOBAL_MEM_SIZE),
+            max_buffer_size: size(query::CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+            max_argument_bytes: size(query::CL_DEVICE_MAX_PARAMETER_SIZE),
+        }
+    }
+
+    /// Applies a mask such as `fp64=0,max_group_size=256,schedule=gpu`. A mask can switch a
+    /// feature off or lower a limit, but never claim more than the device has.
+    pub fn masked(&self, mask: &str) -> Result<Self> {
+        let invalid = |cause: String| Error::Setting(format!("CLPY_MASK={mask}: {cause}"));
+        let mut fields = self.fields();
+        for entry in mask.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+            let (name, text) = entry.split_once('=').unwrap_or((entry, "0"));
+            let Some(field) = fields.get_mut(name) else {
+                let known = fields.keys().cloned().collect::<Vec<_>>().join(", ");
+                return Err(invalid(format!("there is no capability '{name}'; use {known}")));
+            };
+            *field = match (&*field, text.parse::<u64>()) {
+                (Value::String(_), _) => text.into(),
+                (Value::Bool(has), Ok(keep)) => (*has && keep != 0).into(),
+                (Value::Number(limit), Ok(lower @ 1..)) => limit.as_u64().min(Some(lower)).into(),
+                _ => return Err(invalid(format!("'{text}' is not a value for {name}"))),
+            };
+        }
+        serde_json::from_value(fields.into()).map_err(|error| invalid(error.to_string()))
+    }
+
+    /// Every capability by name.
+    pub fn fields(&self) -> serde_json::Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(fields)) => fields,
+            _ => unreachable!("a struct of numbers serialises to an object"),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Devices.
+
+mod capabilities;
+mod discovery;
+
+pub use capabilities::{Capabilities, Schedule};
+pub use discovery::{DeviceInfo, all_devices, chosen_devices};

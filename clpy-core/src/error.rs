@@ -1,0 +1,55 @@
+//! Errors, in the classes that a CuPy program tells apart.
+
+use crate::host::Origin;
+use crate::opencl::{BuildError, Status};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// A shape or value that the operation does not accept.
+    #[error("{0}")]
+    Value(String),
+    /// A dtype that the operation does not accept.
+    #[error("{0}")]
+    Type(String),
+    #[error("{0}")]
+    Index(String),
+    #[error("axis {axis} is out of bounds for array of dimension {ndim}")]
+    Axis { axis: isize, ndim: usize },
+    /// An integer that does not fit its dtype.
+    #[error("{0}")]
+    Overflow(String),
+    /// Something that this device cannot do.
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("out of memory allocating {requested} bytes: {cause}")]
+    OutOfMemory { requested: usize, in_use: usize, cause: String },
+    #[error("{0}")]
+    NoDevice(String),
+    /// An environment variable with a bad value.
+    #[error("{0}")]
+    Setting(String),
+    /// Source that did not translate or build, with the compiler's messages.
+    #[error("{0}")]
+    Compile(String),
+    #[error(transparent)]
+    Driver(#[from] Status),
+    /// An error in work that was asked for earlier, at `origin`.
+    #[error("{cause}")]
+    Deferred { cause: Box<Error>, origin: Origin },
+}
+
+impl From<BuildError> for Error {
+    fn from(error: BuildError) -> Self {
+        if error.log.is_empty() { error.status.into() } else { Self::Compile(error.to_string()) }
+    }
+}
+
+/// Returns an error of the given class with a formatted message.
+macro_rules! bail {
+    ($class:ident, $($message:tt)+) => {
+        return Err($crate::Error::$class(format!($($message)+)))
+    };
+}
+pub(crate) use bail;

@@ -1,0 +1,127 @@
+//! The OpenCL host API as owned objects with checked statuses.
+//!
+//! This is the only module of the crate that contains `unsafe`.
+
+#![allow(unsafe_code)]
+
+mod buffer;
+mod loader;
+mod platform;
+mod program;
+mod queue;
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cl3::error_codes as codes;
+
+pub use buffer::{Buffer, PinnedBuffer};
+pub use loader::platforms;
+pub use platform::{Context, DeviceId, DeviceKind, Platform};
+pub use program::{Argument, BuildError, Kernel, KernelLimits, Program, WorkSize};
+pub use queue::{Event, Queue};
+
+/// A failed OpenCL call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Status {
+    pub call: &'static str,
+    pub code: i32,
+}
+
+pub type Result<T, E = Status> = std::result::Result<T, E>;
+
+/// Our own code for a call made in a forked child, outside the range that OpenCL uses.
+const FORKED: i32 = -100_000;
+
+impl Status {
+    /// Whether freeing memory could make the call succeed.
+    pub fn is_out_of_memory(self) -> bool {
+        matches!(self.code, codes::CL_MEM_OBJECT_ALLOCATION_FAILURE | codes::CL_OUT_OF_HOST_MEMORY)
+            || (self.call == "clCreateBuffer" && self.code == codes::CL_OUT_OF_RESOURCES)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.code {
+            FORKED => f.write_str(
+                "OpenCL cannot be used in a process that was forked after its parent used it; \
+                 start child processes with the 'spawn' or 'forkserver' method",
+            ),
+            code => write!(f, "{} failed with {} ({code})", self.call, codes::error_text(code)),
+        }
+    }
+}
+
+impl std::error::Error for Status {}
+
+static IN_FORKED_CHILD: AtomicBool = AtomicBool::new(false);
+
+/// Fails in a child forked after the drivers were loaded: their threads are gone, so any
+/// call would hang.
+pub fn check_not_forked() -> Result<()> {
+    match IN_FORKED_CHILD.load(Ordering::Relaxed) {
+        false => Ok(()),
+        true => Err(Status { call: "fork", code: FORKED }),
+    }
+}
+
+fn api() -> Result<&'static cl3::OpenClRuntime> {
+    check_not_forked()?;
+    let code = codes::DLOPEN_RUNTIME_LOAD_FAILED;
+    cl3::load_library().as_ref().map_err(|_| Status { call: "loading OpenCL", code })
+}
+
+fn check(call: &'static str, code: i32) -> Result<()> {
+    if code == codes::CL_SUCCESS { Ok(()) } else { Err(Status { call, code }) }
+}
+
+fn failed(call: &'static str) -> impl Fn(i32) -> Status {
+    move |code| Status { call, code }
+}
+
+/// Calls a function that returns a status.
+macro_rules! call {
+    ($name:ident($($argument:expr),* $(,)?)) => {
+        $crate::opencl::api().and_then(|api| {
+            let code = api.$name($($argument),*);
+            let missing = cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE;
+            $crate::opencl::check(stringify!($name), code.unwrap_or(missing))
+        })
+    };
+}
+
+/// Calls a function that returns an object, and its status through a last argument.
+macro_rules! create {
+    ($name:ident($($argument:expr),* $(,)?)) => {
+        $crate::opencl::api().and_then(|api| {
+            let mut code = cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE;
+            let object = api.$name($($argument,)* &raw mut code);
+            $crate::opencl::check(stringify!($name), code)?;
+            Ok(object.unwrap_or(std::ptr::null_mut()))
+        })
+    };
+}
+
+/// Declares a handle that may cross threads, and that is released on drop.
+macro_rules! handle {
+    ($(#[$doc:meta])* $visibility:vis $name:ident $(, $release:ident)?) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        $visibility struct $name(pub(super) *mut std::ffi::c_void);
+
+        // SAFETY: every OpenCL call is thread-safe except clSetKernelArg, which `Kernel` locks.
+        unsafe impl Send for $name {}
+        // SAFETY: as for `Send`.
+        unsafe impl Sync for $name {}
+
+        $(impl Drop for $name {
+            fn drop(&mut self) {
+                // Nothing can be done about a failed release.
+                let _ = $crate::opencl::call!($release(self.0));
+            }
+        })?
+    };
+}
+
+use {call, create, handle};

@@ -1,0 +1,100 @@
+//! Platforms, devices and contexts.
+
+use std::ptr::{null, null_mut};
+
+use cl3::device as query;
+use cl3::info_type::InfoType;
+
+use super::{Result, create, handle};
+
+handle!(
+    /// One vendor's driver.
+    pub Platform
+);
+handle!(
+    /// A device of a platform.
+    #[derive(Clone, Copy)]
+    pub DeviceId
+);
+handle!(pub(super) RawContext, clReleaseContext);
+
+/// The kinds of device, from most to least preferred.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceKind {
+    Gpu,
+    Accelerator,
+    Cpu,
+    /// A simulator, which claims to be of every kind.
+    Simulator,
+}
+
+fn text(info: Result<InfoType, i32>) -> String {
+    info.map(|info| String::from(info).trim().to_owned()).unwrap_or_default()
+}
+
+impl Platform {
+    pub fn name(&self) -> String {
+        text(cl3::platform::get_platform_info(self.0, cl3::platform::CL_PLATFORM_NAME))
+    }
+
+    pub fn version(&self) -> String {
+        text(cl3::platform::get_platform_info(self.0, cl3::platform::CL_PLATFORM_VERSION))
+    }
+
+    /// The devices that are switched on and can compile source.
+    pub fn devices(&self) -> Vec<DeviceId> {
+        let ids = query::get_device_ids(self.0, query::CL_DEVICE_TYPE_ALL).unwrap_or_default();
+        let needs = [query::CL_DEVICE_AVAILABLE, query::CL_DEVICE_COMPILER_AVAILABLE];
+        let usable = |device: &DeviceId| needs.iter().all(|&need| device.number(need) != 0);
+        ids.into_iter().map(DeviceId).filter(usable).collect()
+    }
+}
+
+impl DeviceId {
+    /// A string property; empty if the driver does not know it.
+    pub fn text(self, property: u32) -> String {
+        text(query::get_device_info(self.0, property))
+    }
+
+    /// A numeric, flag or boolean property; zero if the driver does not know it.
+    pub fn number(self, property: u32) -> u64 {
+        match query::get_device_info(self.0, property) {
+            Ok(InfoType::Uint(value)) => value.into(),
+            Ok(InfoType::Ulong(value)) => value,
+            Ok(InfoType::Size(value)) => value as u64,
+            _ => 0,
+        }
+    }
+
+    /// The largest extent of a work-group along each of the first three axes.
+    pub fn max_group_shape(self) -> [usize; 3] {
+        let sizes = query::get_device_info(self.0, query::CL_DEVICE_MAX_WORK_ITEM_SIZES);
+        let sizes = sizes.map(InfoType::to_vec_size).unwrap_or_default();
+        std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or(1))
+    }
+
+    pub fn kind(self) -> DeviceKind {
+        let flags = self.number(query::CL_DEVICE_TYPE);
+        match (flags & query::CL_DEVICE_TYPE_GPU != 0, flags & query::CL_DEVICE_TYPE_CPU != 0) {
+            (true, true) => DeviceKind::Simulator,
+            (true, false) => DeviceKind::Gpu,
+            (false, true) => DeviceKind::Cpu,
+            (false, false) => DeviceKind::Accelerator,
+        }
+    }
+}
+
+/// A context that holds one device.
+#[derive(Debug)]
+pub struct Context {
+    pub(super) raw: RawContext,
+    pub(super) device: DeviceId,
+}
+
+impl Context {
+    pub fn new(device: DeviceId) -> Result<Self> {
+        let raw = create!(clCreateContext(null(), 1, &raw const device.0, None, null_mut()))?;
+        Ok(Self { raw: RawContext(raw), device })
+    }
+}

@@ -1,0 +1,193 @@
+//! Programs, kernels and launches.
+
+use std::ffi::{CString, c_void};
+use std::ptr::{null, null_mut};
+
+use cl3::error_codes::{CL_INVALID_BUILD_OPTIONS, CL_INVALID_KERNEL_NAME};
+use cl3::{kernel as kernel_query, program as program_query};
+use parking_lot::Mutex;
+
+use super::{
+    Buffer, Context, DeviceId, Event, Queue, Result, Status, call, create, failed, handle,
+};
+
+handle!(RawProgram, clReleaseProgram);
+handle!(RawKernel, clReleaseKernel);
+
+/// A program that the driver would not build.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{status}\n{log}")]
+pub struct BuildError {
+    pub status: Status,
+    pub log: String,
+}
+
+impl From<Status> for BuildError {
+    fn from(status: Status) -> Self {
+        Self { status, log: String::new() }
+    }
+}
+
+/// A program that is built for one device.
+#[derive(Debug)]
+pub struct Program {
+    raw: RawProgram,
+    device: DeviceId,
+}
+
+impl Program {
+    pub fn from_source(context: &Context, source: &str, options: &str) -> Result<Self, BuildError> {
+        // A length of zero would tell the driver to look for a terminating NUL.
+        let source = if source.is_empty() { "\n" } else { source };
+        let (text, length) = (source.as_ptr().cast(), source.len());
+        let raw = create!(clCreateProgramWithSource(
+            context.raw.0,
+            1,
+            &raw const text,
+            &raw const length
+        ))?;
+        Self { raw: RawProgram(raw), device: context.device }.build(options)
+    }
+
+    /// Loads what [`Program::binary`] gave for the same device and driver.
+    pub fn from_binary(
+        context: &Context,
+        binary: &[u8],
+        options: &str,
+    ) -> Result<Self, BuildError> {
+        let (bytes, length) = (binary.as_ptr(), binary.len());
+        let raw = create!(clCreateProgramWithBinary(
+            context.raw.0,
+            1,
+            &raw const context.device.0,
+            &raw const length,
+            &raw const bytes,
+            null_mut(),
+        ))?;
+        Self { raw: RawProgram(raw), device: context.device }.build(options)
+    }
+
+    fn build(self, options: &str) -> Result<Self, BuildError> {
+        let invalid = Status { call: "clBuildProgram", code: CL_INVALID_BUILD_OPTIONS };
+        let options = CString::new(options).map_err(|_| invalid)?;
+        let (program, device) = (self.raw.0, self.device.0);
+        let built = call!(clBuildProgram(
+            program,
+            1,
+            &raw const device,
+            options.as_ptr(),
+            None,
+            null_mut()
+        ));
+        let Err(status) = built else { return Ok(self) };
+        let log = program_query::CL_PROGRAM_BUILD_LOG;
+        let log = program_query::get_program_build_info(program, device, log);
+        Err(BuildError { status, log: log.map(String::from).unwrap_or_default() })
+    }
+
+    pub fn binary(&self) -> Result<Vec<u8>> {
+        let info = program_query::get_program_info(self.raw.0, program_query::CL_PROGRAM_BINARIES);
+        let mut binaries = info.map_err(failed("clGetProgramInfo"))?.to_vec_vec_uchar();
+        Ok(binaries.pop().unwrap_or_default())
+    }
+
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        let invalid = Status { call: "clCreateKernel", code: CL_INVALID_KERNEL_NAME };
+        let c_name = CString::new(name).map_err(|_| invalid)?;
+        let raw = RawKernel(create!(clCreateKernel(self.raw.0, c_name.as_ptr()))?);
+        let query = |property| {
+            kernel_query::get_kernel_work_group_info(raw.0, self.device.0, property)
+                .map_err(failed("clGetKernelWorkGroupInfo"))
+        };
+        let limits = KernelLimits {
+            max_group_size: query(kernel_query::CL_KERNEL_WORK_GROUP_SIZE)?.to_size(),
+            local_memory: query(kernel_query::CL_KERNEL_LOCAL_MEM_SIZE)?.to_ulong() as usize,
+            private_memory: query(kernel_query::CL_KERNEL_PRIVATE_MEM_SIZE)?.to_ulong() as usize,
+        };
+        Ok(Kernel { name: name.to_owned(), limits, raw: Mutex::new(raw) })
+    }
+}
+
+/// What the driver says one kernel allows and needs.
+#[derive(Clone, Copy, Debug)]
+pub struct KernelLimits {
+    pub max_group_size: usize,
+    pub local_memory: usize,
+    pub private_memory: usize,
+}
+
+/// The value of one kernel parameter.
+#[derive(Clone, Copy, Debug)]
+pub enum Argument<'a> {
+    Buffer(&'a Buffer),
+    /// A null buffer pointer.
+    Null,
+    /// A scalar or a struct, by value.
+    Bytes(&'a [u8]),
+    /// A struct of 64-bit words, by value.
+    Words(&'a [u64]),
+    /// This many bytes of local memory.
+    Local(usize),
+}
+
+/// The work-items of a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WorkSize {
+    pub groups: [usize; 3],
+    pub group_size: [usize; 3],
+}
+
+impl WorkSize {
+    pub fn linear(groups: usize, group_size: usize) -> Self {
+        Self { groups: [groups, 1, 1], group_size: [group_size, 1, 1] }
+    }
+}
+
+#[derive(Debug)]
+pub struct Kernel {
+    pub name: String,
+    pub limits: KernelLimits,
+    /// Arguments are state of the kernel object, so setting them and launching is one step.
+    raw: Mutex<RawKernel>,
+}
+
+impl Kernel {
+    /// Enqueues the kernel. With `timed`, it returns the launch's event.
+    pub fn launch<'a>(
+        &self,
+        queue: &Queue,
+        size: WorkSize,
+        arguments: impl IntoIterator<Item = Argument<'a>>,
+        timed: bool,
+    ) -> Result<Option<Event>> {
+        let kernel = self.raw.lock();
+        for (index, argument) in (0..).zip(arguments) {
+            let (size, value): (usize, *const c_void) = match argument {
+                Argument::Buffer(buffer) => (size_of::<usize>(), (&raw const buffer.0).cast()),
+                Argument::Null => (size_of::<usize>(), std::ptr::from_ref(&0_usize).cast()),
+                Argument::Bytes(bytes) => (bytes.len(), bytes.as_ptr().cast()),
+                Argument::Words(words) => (size_of_val(words), words.as_ptr().cast()),
+                Argument::Local(size) => (size, null()),
+            };
+            call!(clSetKernelArg(kernel.0, index, size, value))?;
+        }
+        let local = size.group_size;
+        let global: [usize; 3] = std::array::from_fn(|axis| size.groups[axis] * local[axis]);
+        let rank = global.iter().rposition(|&extent| extent != 1).unwrap_or(0) as u32 + 1;
+        let enqueue = |event| {
+            let (global, local) = (global.as_ptr(), local.as_ptr());
+            call!(clEnqueueNDRangeKernel(
+                queue.0,
+                kernel.0,
+                rank,
+                null(),
+                global,
+                local,
+                0,
+                null(),
+                event
+            ))
+        };
+        if timed { Event::from_call(enqueue).map(Some) } else { enqueue(null_mut()).map(|()| None) }
+    }
+}
