@@ -53,3 +53,13 @@ macro_rules! bail {
     };
 }
 pub(crate) use bail;
+
+impl Error {
+    /// Marks an error as one of deferred work. The first origin is the one that counts.
+    pub(crate) fn at(self, origin: Origin) -> Self {
+        match self {
+            Self::Deferred { .. } => self,
+            cause => Self::Deferred { cause: Box::new(cause), origin },
+        }
+    }
+}

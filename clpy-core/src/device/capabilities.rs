@@ -28,6 +28,8 @@ pub struct Capabilities {
     pub images: bool,
     /// Whether float32 division and square root can be correctly rounded.
     pub exact_divide: bool,
+    /// Whether each lane of a vector sine, cosine or tangent is right whatever the others hold.
+    pub independent_lanes: bool,
     /// Whether the device works in the host's memory.
     pub unified_memory: bool,
     pub compute_units: usize,
@@ -38,6 +40,8 @@ pub struct Capabilities {
     pub global_memory: usize,
     pub max_buffer_size: usize,
     pub max_argument_bytes: usize,
+    /// Expressions on more elements than this are compiled at first sight.
+    pub interpret_up_to: usize,
 }
 
 impl Capabilities {
@@ -55,6 +59,8 @@ impl Capabilities {
             sub_groups: has("cl_khr_subgroups") || has("cl_intel_subgroups"),
             images: size(query::CL_DEVICE_IMAGE_SUPPORT) != 0,
             exact_divide: float_flags & query::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
+            // In PoCL, one huge float32 argument gives wrong results for small ones beside it.
+            independent_lanes: !device.text(query::CL_DEVICE_VERSION).contains("PoCL"),
             unified_memory: is_cpu || size(query::CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
             compute_units: size(query::CL_DEVICE_MAX_COMPUTE_UNITS).max(1),
             vector_bytes: 4 * size(query::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT).max(1),
@@ -64,6 +70,7 @@ impl Capabilities {
             global_memory: size(query::CL_DEVICE_GLOBAL_MEM_SIZE),
             max_buffer_size: size(query::CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             max_argument_bytes: size(query::CL_DEVICE_MAX_PARAMETER_SIZE),
+            interpret_up_to: if is_cpu { 1 << 16 } else { 1 << 20 },
         }
     }
 
@@ -81,7 +88,9 @@ impl Capabilities {
             *field = match (&*field, text.parse::<u64>()) {
                 (Value::String(_), _) => text.into(),
                 (Value::Bool(has), Ok(keep)) => (*has && keep != 0).into(),
-                (Value::Number(limit), Ok(lower @ 1..)) => limit.as_u64().min(Some(lower)).into(),
+                (Value::Number(limit), Ok(lower)) if lower > 0 || name == "interpret_up_to" => {
+                    limit.as_u64().min(Some(lower)).into()
+                }
                 _ => return Err(invalid(format!("'{text}' is not a value for {name}"))),
             };
         }

@@ -1,0 +1,66 @@
+//! Reading and writing at computed positions. Both fuse with what computes the positions.
+
+use smallvec::smallvec;
+
+use super::ufunc::copy_loop;
+use super::{Array, Input, check_fp64};
+use crate::device::Device;
+use crate::error::bail;
+use crate::graph::Effect;
+use crate::{DType, Result};
+
+impl Array {
+    fn check_positions(&self, positions: &Self) -> Result<&'static Device> {
+        let device = Device::current()?;
+        self.check_on(device)?;
+        positions.check_on(device)?;
+        check_fp64(device, self.dtype.needs_fp64(), "indexing")?;
+        if positions.dtype != DType::Int64 {
+            bail!(Type, "positions must be int64, not {}", positions.dtype);
+        }
+        Ok(device)
+    }
+
+    /// The elements of this array's **storage** at `positions`, which count from its start.
+    /// A position outside it reads the first element.
+    pub fn gather(&self, positions: &Self) -> Result<Self> {
+        let device = self.check_positions(positions)?;
+        let (dtype, shape) = (self.dtype, positions.shape.clone());
+        let bytes = crate::layout::checked_size(&shape, dtype.size())? * dtype.size();
+        if bytes == 0 {
+            return Self::empty(&shape, dtype);
+        }
+        if self.size() == 0 {
+            bail!(Index, "cannot take elements from an empty array");
+        }
+        let recorder = device.recorder(copy_loop(dtype))?;
+        let arguments = smallvec![positions.operand(&recorder.graph, &shape)];
+        let effect = Effect::Gather { table: self.storage.node(&recorder.graph) };
+        Ok(Self::dense(
+            recorder.create(0, dtype, shape.clone(), arguments, effect, bytes),
+            dtype,
+            shape,
+        ))
+    }
+
+    /// Writes `values`, which broadcast to `positions`, into this array's **storage**. A position
+    /// outside it is skipped. Of several values for one position, any may win.
+    pub fn scatter(&self, positions: &Self, values: Input) -> Result<()> {
+        let device = self.check_positions(positions)?;
+        if let Input::Array(values) = values {
+            values.check_on(device)?;
+            values.broadcast_to(&positions.shape)?;
+            check_fp64(device, values.dtype.needs_fp64(), "indexing")?;
+        }
+        if positions.size() == 0 || self.size() == 0 {
+            return Ok(());
+        }
+        let op = copy_loop(self.dtype);
+        let recorder = device.recorder(op)?;
+        let mut arguments = op.operands(&recorder.graph, &[values], &positions.shape)?;
+        arguments.push(positions.operand(&recorder.graph, &positions.shape));
+        let effect = Effect::Scatter { base: self.storage.node(&recorder.graph) };
+        recorder.replace(0, self.dtype, positions.shape.clone(), arguments, effect, &self.storage);
+        Ok(())
+    }
+}

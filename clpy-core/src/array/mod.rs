@@ -1,0 +1,126 @@
+//! Arrays: strided views of shared storage, and the operations on them.
+//!
+//! Operations check shapes and dtypes at once, and record their work in the device's graph.
+
+mod create;
+mod indexed;
+mod launch;
+mod reduce;
+mod transfer;
+mod ufunc;
+mod view;
+
+use std::sync::Arc;
+
+pub use launch::Parameter;
+pub use reduce::Reduction;
+pub use ufunc::{Input, Options};
+pub use view::{Order, Subscript, normalize_axis};
+
+use crate::device::Device;
+use crate::error::bail;
+use crate::graph::{Graph, Operand, Storage};
+use crate::layout::{self, Access, Shape, Strides};
+use crate::{DType, Result};
+
+/// Cloning gives another view of the same memory.
+#[derive(Clone, Debug)]
+pub struct Array {
+    storage: Arc<Storage>,
+    dtype: DType,
+    /// In elements, like the strides.
+    offset: isize,
+    shape: Shape,
+    strides: Strides,
+}
+
+impl Array {
+    fn dense(storage: Arc<Storage>, dtype: DType, shape: Shape) -> Self {
+        Self { storage, dtype, offset: 0, strides: layout::dense_strides(&shape), shape }
+    }
+
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// In elements.
+    pub fn strides(&self) -> &[isize] {
+        &self.strides
+    }
+
+    /// The position of the first element in the storage, in elements.
+    pub fn offset(&self) -> isize {
+        self.offset
+    }
+
+    pub fn ndim(&self) -> usize {
+        self.shape.len()
+    }
+
+    pub fn size(&self) -> usize {
+        layout::size(&self.shape)
+    }
+
+    pub fn nbytes(&self) -> usize {
+        self.size() * self.dtype.size()
+    }
+
+    pub fn device(&self) -> &'static Device {
+        self.storage.device
+    }
+
+    pub fn is_c_contiguous(&self) -> bool {
+        self.size() == 0 || Access::new(&self.shape, 0, &self.strides).is_dense(&self.shape)
+    }
+
+    pub fn is_f_contiguous(&self) -> bool {
+        self.reversed_axes().is_c_contiguous()
+    }
+
+    pub fn shares_storage(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.storage, &other.storage)
+    }
+
+    /// Whether both show the same elements in the same way.
+    pub fn is_same_view(&self, other: &Self) -> bool {
+        self.shares_storage(other)
+            && (self.dtype, &self.shape) == (other.dtype, &other.shape)
+            && self.access() == other.access()
+    }
+
+    fn access(&self) -> Access {
+        Access::new(&self.shape, self.offset, &self.strides)
+    }
+
+    /// This array as an operand of work over `shape`, to which it broadcasts.
+    fn operand(&self, graph: &Graph, shape: &[usize]) -> Operand {
+        let mut access = self.access();
+        access.strides.insert_many(0, std::iter::repeat_n(0, shape.len() - self.ndim()));
+        Operand::Read { node: self.storage.node(graph), dtype: self.dtype, access }
+    }
+
+    /// Work runs on the current device, and nothing moves between devices unasked.
+    fn check_on(&self, device: &Device) -> Result<()> {
+        let (own, current) = (self.device().number(), device.number());
+        if own != current {
+            bail!(Value, "the array is on device {own}, but the current device is {current}");
+        }
+        Ok(())
+    }
+}
+
+/// Refuses float64 work on a device without it, rather than narrowing it.
+fn check_fp64(device: &Device, needed: bool, operation: &str) -> Result<()> {
+    if needed && !device.capabilities().fp64 {
+        let name = &device.info().name;
+        bail!(
+            Unsupported,
+            "{operation} needs float64, which the device '{name}' lacks; use float32 or complex64"
+        );
+    }
+    Ok(())
+}

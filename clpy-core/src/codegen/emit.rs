@@ -1,0 +1,320 @@
+//! Prints programs as OpenCL C, at any vector width.
+
+use std::collections::BTreeMap;
+
+use crate::device::Capabilities;
+use crate::ir::{Callee, Primitive, Program, Type};
+
+/// Adds a formatted line to a [`Source`].
+macro_rules! line {
+    ($source:expr, $($text:tt)+) => {{
+        let text = format!($($text)+);
+        $source.push(&text)
+    }};
+}
+pub(super) use line;
+
+pub fn scalar_name(ty: Type) -> &'static str {
+    match ty {
+        Type::Bool | Type::I8 => "char",
+        Type::U8 => "uchar",
+        Type::I16 => "short",
+        Type::U16 => "ushort",
+        Type::I32 => "int",
+        Type::U32 => "uint",
+        Type::I64 => "long",
+        Type::U64 => "ulong",
+        Type::F32 => "float",
+        Type::F64 => "double",
+    }
+}
+
+/// The number of lanes of every value: 1, 2, 4, 8 or 16.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Width(pub usize);
+
+impl Width {
+    pub fn is_scalar(self) -> bool {
+        self.0 == 1
+    }
+
+    fn suffix(self) -> String {
+        if self.is_scalar() { String::new() } else { self.0.to_string() }
+    }
+
+    pub fn name(self, ty: Type) -> String {
+        format!("{}{}", scalar_name(ty), self.suffix())
+    }
+
+    pub fn lane(self, vector: &str, lane: usize) -> String {
+        if self.is_scalar() { vector.to_owned() } else { format!("{vector}.s{lane:x}") }
+    }
+
+    pub fn vector(self, ty: Type, lane: impl Fn(usize) -> String) -> String {
+        format!("({})({})", self.name(ty), (0..self.0).map(lane).collect::<Vec<_>>().join(", "))
+    }
+
+    pub fn splat(self, ty: Type, scalar: &str) -> String {
+        format!("({})(({})({scalar}))", self.name(ty), scalar_name(ty))
+    }
+
+    /// Every lane holds the value that a `ulong` expression encodes.
+    pub fn splat_word(self, ty: Type, word: &str) -> String {
+        match ty {
+            Type::F32 => self.splat(ty, &format!("as_float((uint){word})")),
+            Type::F64 => self.splat(ty, &format!("as_double({word})")),
+            _ => self.splat(ty, word),
+        }
+    }
+
+    /// 0, 1, 2 and so on.
+    pub fn counting(self, ty: Type) -> String {
+        self.vector(ty, |lane| lane.to_string())
+    }
+
+    pub fn load(self, pointer: &str) -> String {
+        if self.is_scalar() {
+            format!("*({pointer})")
+        } else {
+            format!("vload{}(0, {pointer})", self.0)
+        }
+    }
+
+    pub fn store(self, value: &str, pointer: &str) -> String {
+        match self.0 {
+            1 => format!("*({pointer}) = {value};"),
+            lanes => format!("vstore{lanes}({value}, 0, {pointer});"),
+        }
+    }
+
+    pub fn convert(self, ty: Type, value: &str) -> String {
+        format!("convert_{}({value})", self.name(ty))
+    }
+
+    pub fn bitcast(self, ty: Type, value: &str) -> String {
+        format!("as_{}({value})", self.name(ty))
+    }
+
+    /// A comparison as a mask. OpenCL's true is 1 for scalars and -1 for vectors.
+    pub fn mask(self, comparison: &str) -> String {
+        if self.is_scalar() {
+            format!("(char)-({comparison})")
+        } else {
+            self.convert(Type::Bool, comparison)
+        }
+    }
+
+    pub fn select(self, ty: Type, mask: &str, yes: &str, no: &str) -> String {
+        let mask = if self.is_scalar() { mask.to_owned() } else { self.convert(ty.signed(), mask) };
+        format!("{mask} ? {yes} : {no}")
+    }
+}
+
+/// A program's text, with the helper functions that it turns out to need.
+pub struct Source {
+    helpers: BTreeMap<String, String>,
+    text: String,
+    depth: usize,
+    names: usize,
+    fp64: bool,
+    independent_lanes: bool,
+}
+
+impl Source {
+    pub fn new(device: &Capabilities) -> Self {
+        let (fp64, independent_lanes) = (device.fp64, device.independent_lanes);
+        Self {
+            helpers: BTreeMap::new(),
+            text: String::new(),
+            depth: 0,
+            names: 0,
+            fp64,
+            independent_lanes,
+        }
+    }
+
+    /// Adds lines, indented by the braces that are open.
+    pub fn push(&mut self, lines: &str) {
+        for line in lines.lines().map(str::trim) {
+            self.depth -= usize::from(line.starts_with('}'));
+            self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line, "\n"]));
+            self.depth += usize::from(line.ends_with('{'));
+        }
+    }
+
+    pub fn finish(self) -> String {
+        let fp64 = if self.fp64 { "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" } else { "" };
+        let helpers: String = self.helpers.into_values().collect();
+        // Contraction would make a fused expression round differently from separate operations.
+        format!("{fp64}#pragma OPENCL FP_CONTRACT OFF\n{helpers}{}", self.text)
+    }
+
+    fn fresh(&mut self) -> String {
+        self.names += 1;
+        format!("v{}", self.names)
+    }
+
+    /// Declares a constant and returns its name.
+    pub fn define(&mut self, width: Width, ty: Type, value: &str) -> String {
+        let name = self.fresh();
+        line!(self, "const {} {name} = {value};", width.name(ty));
+        name
+    }
+
+    /// Copies a vector to an array, so that a loop can index its lanes.
+    pub fn spill(&mut self, width: Width, ty: Type, value: &str) -> String {
+        let name = self.fresh();
+        line!(self, "{} {name}[{}];\n{}", scalar_name(ty), width.0, width.store(value, &name));
+        name
+    }
+
+    /// Writes `program`, and returns the names of its results. Table `k` is the buffer `b{k}`.
+    pub fn program(
+        &mut self,
+        program: &Program,
+        width: Width,
+        input: impl Fn(usize) -> String,
+    ) -> Vec<String> {
+        let mut values: Vec<Vec<String>> = vec![];
+        for instruction in &program.instructions {
+            let (ty, ids) = (instruction.ty, &instruction.arguments);
+            let arguments: Vec<_> = ids
+                .iter()
+                .map(|&id| (values[id as usize][0].as_str(), program.type_of(id)))
+                .collect();
+            let value = match instruction.primitive {
+                Primitive::Input(index) => input(index.into()),
+                Primitive::Result(index) => values[ids[0] as usize][usize::from(index)].clone(),
+                Primitive::Call(callee) => {
+                    let results = self.call(callee, width, &arguments);
+                    values.push(results);
+                    continue;
+                }
+                primitive => self.expression(primitive, ty, width, &arguments),
+            };
+            values.push(vec![self.define(width, ty, &value)]);
+        }
+        program.results.iter().map(|&id| values[id as usize][0].clone()).collect()
+    }
+
+    /// Calls a scalar function for each lane, and returns the names of its results.
+    pub fn call(
+        &mut self,
+        Callee(function): Callee,
+        width: Width,
+        arguments: &[(&str, Type)],
+    ) -> Vec<String> {
+        self.helpers.insert(function.name.clone(), function.source.clone());
+        let inputs: Vec<_> =
+            arguments.iter().map(|&(name, ty)| self.spill(width, ty, name)).collect();
+        let outputs: Vec<_> = function.results.iter().map(|&ty| (self.fresh(), ty)).collect();
+        for (name, ty) in &outputs {
+            line!(self, "{} {name}[{}];", scalar_name(*ty), width.0);
+        }
+        let passed = inputs.iter().map(|name| format!("{name}[lane]"));
+        let passed: Vec<_> =
+            passed.chain(outputs.iter().map(|(name, _)| format!("{name} + lane"))).collect();
+        line!(
+            self,
+            "for (int lane = 0; lane < {}; lane++) {}({});",
+            width.0,
+            function.name,
+            passed.join(", ")
+        );
+        outputs.iter().map(|(name, ty)| self.define(width, *ty, &width.load(name))).collect()
+    }
+
+    /// The text of one primitive whose result is of `ty`.
+    pub fn expression(
+        &mut self,
+        primitive: Primitive,
+        ty: Type,
+        width: Width,
+        arguments: &[(&str, Type)],
+    ) -> String {
+        let [a, b, c] = std::array::from_fn(|k| arguments.get(k).map_or("", |argument| argument.0));
+        let infix = |operator: &str| format!("{a} {operator} {b}");
+        // Signed overflow is undefined, also after a narrow scalar is promoted to int.
+        let wrapping = |a: &str, operator: &str, b: &str| match (ty.is_float(), width.is_scalar()) {
+            (true, _) => format!("{a} {operator} {b}"),
+            (false, true) => {
+                let wide = if ty.size() == 8 { "ulong" } else { "uint" };
+                format!("({})(({wide}){a} {operator} ({wide}){b})", scalar_name(ty))
+            }
+            (false, false) => {
+                let [a, b] = [a, b].map(|value| width.bitcast(ty.unsigned(), value));
+                width.bitcast(ty, &format!("{a} {operator} {b}"))
+            }
+        };
+        match primitive {
+            Primitive::Constant(bits) => width.splat_word(ty, &format!("{bits:#x}UL")),
+            Primitive::Gather(table) => {
+                width.vector(ty, |l| format!("b{table}[{}]", width.lane(a, l)))
+            }
+            Primitive::Add => wrapping(a, "+", b),
+            Primitive::Subtract => wrapping(a, "-", b),
+            Primitive::Multiply => wrapping(a, "*", b),
+            Primitive::ShiftLeft => wrapping(a, "<<", b),
+            Primitive::Negate if ty.is_float() => format!("-{a}"),
+            Primitive::Negate => wrapping(&width.splat(ty, "0"), "-", a),
+            Primitive::Divide => infix("/"),
+            Primitive::Remainder => infix("%"),
+            Primitive::And => infix("&"),
+            Primitive::Or => infix("|"),
+            Primitive::Xor => infix("^"),
+            Primitive::Not => format!("~{a}"),
+            Primitive::ShiftRight => infix(">>"),
+            Primitive::Equal => width.mask(&infix("==")),
+            Primitive::Less => width.mask(&infix("<")),
+            Primitive::LessEqual => width.mask(&infix("<=")),
+            Primitive::Select => width.select(ty, a, b, c),
+            Primitive::Convert if arguments[0].1.is_float() && !ty.is_float() => {
+                format!("convert_{}_sat({a})", width.name(ty))
+            }
+            Primitive::Convert => width.convert(ty, a),
+            Primitive::Bitcast => width.bitcast(ty, a),
+            // These need no fp16 support: `half` appears only as the target of a pointer.
+            Primitive::FromHalf => {
+                let body = format!("return vload_half{}(0, (const half*)&x);", width.suffix());
+                self.helper("from_half", width, Type::U16, ty, &body, a)
+            }
+            Primitive::ToHalf => {
+                let (bits, lanes) = (width.name(ty), width.suffix());
+                let body = format!("{bits} h; vstore_half{lanes}_rte(x, 0, (half*)&h); return h;");
+                self.helper("to_half", width, Type::F32, ty, &body, a)
+            }
+            Primitive::Builtin(name @ ("sin" | "cos" | "tan"))
+                if !self.independent_lanes && !width.is_scalar() =>
+            {
+                let (mask, zero) = (width.name(ty.signed()), width.splat(ty, "0"));
+                let body = format!(
+                    "{mask} large = !(fabs(x) < 100); \
+                     return any(large) ? (large ? {name}(x) : {name}(large ? {zero} : x)) : {name}(x);"
+                );
+                self.helper(name, width, ty, ty, &body, a)
+            }
+            Primitive::Builtin(name) => {
+                format!("{name}({})", [a, b, c][..arguments.len()].join(", "))
+            }
+            Primitive::Input(_) | Primitive::Call(_) | Primitive::Result(_) => {
+                unreachable!("`program` writes these itself")
+            }
+        }
+    }
+
+    /// Calls a function of one parameter, `x`.
+    fn helper(
+        &mut self,
+        name: &str,
+        width: Width,
+        from: Type,
+        to: Type,
+        body: &str,
+        argument: &str,
+    ) -> String {
+        let (from, to) = (width.name(from), width.name(to));
+        let name = format!("clpy_{name}_{from}");
+        self.helpers.insert(name.clone(), format!("{to} {name}({from} x) {{ {body} }}\n"));
+        format!("{name}({argument})")
+    }
+}

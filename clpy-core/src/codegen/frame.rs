@@ -1,0 +1,236 @@
+//! The parts that every generated kernel shares: its parameters, its addressing, and the
+//! work on one vector of elements.
+//!
+//! Buffer `k` is `b{k}`, axis `k` has `n{k}` elements, and the inner axis has `columns`.
+
+use std::ops::Range;
+
+use super::emit::{Source, Width, line, scalar_name};
+use super::expression::{Column, Lowered, Sink, Source as Input};
+use super::nest::{Form, Motion};
+use crate::device::{Capabilities, Schedule};
+use crate::ir::Type;
+
+/// One kernel while it is being written.
+pub struct Frame<'a> {
+    pub source: Source,
+    pub lowered: &'a Lowered,
+    pub form: &'a Form,
+    /// The buffers of the steps, the stores and then the folds.
+    columns: Vec<Column>,
+    first_scalar: usize,
+}
+
+impl<'a> Frame<'a> {
+    /// Opens the kernel, whose first words are the schedule's `settings`.
+    pub fn open(
+        lowered: &'a Lowered,
+        form: &'a Form,
+        device: &Capabilities,
+        settings: &[&str],
+    ) -> Self {
+        let mut columns = lowered.columns.clone();
+        columns.extend(
+            lowered.folding.iter().flat_map(|folding| &folding.ending(form.partial).columns),
+        );
+        let mut names: Vec<String> = settings.iter().map(ToString::to_string).collect();
+        names.extend((0..form.rank).map(|axis| format!("n{axis}")));
+        for access in 0..lowered.access_sizes.len() {
+            names.push(format!("start{access}"));
+            names.extend((0..form.rank).map(|axis| format!("s{access}_{axis}")));
+        }
+
+        let mut source = Source::new(device);
+        line!(source, "typedef {} index_t;", if form.narrow { "int" } else { "long" });
+        line!(source, "typedef struct {{ ulong word[{}]; }} Words;", names.len() + lowered.words);
+        if form.schedule == Schedule::Cpu {
+            // The hint stops a driver from vectorising across work-items as well.
+            source.push("__attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))");
+        }
+        let buffers = columns
+            .iter()
+            .enumerate()
+            .map(|(k, c)| format!(", global {}* b{k}", scalar_name(c.ty)));
+        line!(
+            source,
+            "kernel void {}(const Words words{}) {{",
+            lowered.name,
+            buffers.collect::<String>()
+        );
+        for (word, name) in names.iter().enumerate() {
+            line!(source, "const index_t {name} = (index_t)words.word[{word}];");
+        }
+        line!(source, "const index_t columns = n{};", form.inner);
+        Self { source, lowered, form, columns, first_scalar: names.len() }
+    }
+
+    pub fn close(mut self) -> String {
+        self.source.push("}");
+        self.source.finish()
+    }
+
+    /// The kept axes other than the inner one.
+    pub fn row_axes(&self) -> Range<usize> {
+        0..self.form.kept.min(self.form.inner)
+    }
+
+    /// The reduced axes other than the inner one.
+    pub fn layer_axes(&self) -> Range<usize> {
+        self.form.kept..self.form.rank - usize::from(self.form.folds_lanes())
+    }
+
+    /// Defines `{to}{access}` as `{from}{access}` moved to the element of `axes` whose flat
+    /// index is the variable `to`.
+    pub fn advance(&mut self, from: &str, to: &str, axes: Range<usize>) {
+        let mut rest = to.to_owned();
+        for axis in axes.clone().rev() {
+            let within = if axis == axes.start { String::new() } else { format!(" % n{axis}") };
+            line!(self.source, "const index_t c{axis} = {rest}{within};");
+            rest = format!("{rest} / n{axis}");
+        }
+        for access in 0..self.lowered.access_sizes.len() {
+            let steps: String =
+                axes.clone().map(|axis| format!(" + c{axis} * s{access}_{axis}")).collect();
+            line!(self.source, "const index_t {to}{access} = {from}{access}{steps};");
+        }
+    }
+
+    /// Defines `count`, the number of lanes from `column` that are before `end`.
+    pub fn count_lanes(&mut self, end: &str) {
+        line!(
+            self.source,
+            "const int count = (int)min((index_t){}, {end} - column);",
+            self.form.width.0
+        );
+    }
+
+    /// Computes and stores the `count` elements from `column`, in the row at `{base}{access}`.
+    /// Returns the state that they add to the folds.
+    pub fn element(&mut self, base: &str) -> Vec<String> {
+        let (lowered, width) = (self.lowered, self.form.width);
+        let input = |&input: &Input| match input {
+            Input::Load { buffer, access, part } => self.load(buffer, access, part, base),
+            Input::Position { access } => {
+                let stride = format!("(long)s{access}_{}", self.form.inner);
+                format!("{base}{access} + (column + {}) * {stride}", width.counting(Type::I64))
+            }
+            Input::Word { index, ty } => {
+                width.splat_word(ty, &format!("words.word[{}]", self.first_scalar + index))
+            }
+        };
+        let inputs: Vec<_> = lowered.sources.iter().map(input).collect();
+        let mut results =
+            self.source.program(&lowered.body, width, |k| inputs[k].clone()).into_iter();
+
+        // Every load is before every store, so an output may reuse an input's buffer.
+        for &Sink { buffer, access } in &lowered.sinks {
+            let parts: Vec<_> = results.by_ref().take(self.columns[buffer].parts).collect();
+            match access {
+                Some(access) => self.store(buffer, access, &format!("{base}{access}"), &parts),
+                None => {
+                    let positions =
+                        self.source.spill(width, Type::I64, &results.next().unwrap_or_default());
+                    let position = format!("{positions}[lane]");
+                    self.store_lanes(buffer, &parts, &position, &format!("if ({position} >= 0) "));
+                }
+            }
+        }
+        results.collect()
+    }
+
+    /// Reads one part of a vector of elements. A contiguous read may pass the end of its row:
+    /// every buffer is padded, and the spare lanes are never stored.
+    fn load(&self, buffer: usize, access: usize, part: usize, base: &str) -> String {
+        let (width, Column { ty, parts }) = (self.form.width, self.columns[buffer]);
+        let at = |step: &str| format!("b{buffer} + {parts} * ({base}{access} + {step})");
+        let stride = format!("s{access}_{}", self.form.inner);
+        match self.form.motions[access] {
+            Motion::Uniform => width.splat(ty, &format!("({})[{part}]", at("0"))),
+            Motion::Contiguous if width.is_scalar() => format!("({})[{part}]", at("column")),
+            Motion::Contiguous if parts == 1 => self.read(ty, &at("column")),
+            Motion::Contiguous => {
+                let [low, high] =
+                    [0, width.0].map(|k| self.read(ty, &format!("{} + {k}", at("column"))));
+                let half = ["even", "odd"][part];
+                format!("({})({low}.{half}, {high}.{half})", width.name(ty))
+            }
+            Motion::Strided => width.vector(ty, |lane| {
+                format!(
+                    "({})[{part}]",
+                    at(&format!("(column + min({lane}, count - 1)) * {stride}"))
+                )
+            }),
+        }
+    }
+
+    /// The GPU schedule has vectors only where they are aligned, and a GPU moves one in a
+    /// single transaction only if the pointer's type says so.
+    fn read(&self, ty: Type, pointer: &str) -> String {
+        match self.form.schedule {
+            Schedule::Cpu => self.form.width.load(pointer),
+            Schedule::Gpu => format!("(*(global {}*)({pointer}))", self.form.width.name(ty)),
+        }
+    }
+
+    fn write(&mut self, ty: Type, pointer: &str, value: &str) {
+        match self.form.schedule {
+            Schedule::Cpu => self.source.push(&self.form.width.store(value, pointer)),
+            Schedule::Gpu => line!(self.source, "{} = {value};", self.read(ty, pointer)),
+        }
+    }
+
+    /// Stores `count` elements from `column`, in the row that starts at `start`.
+    fn store(&mut self, buffer: usize, access: usize, start: &str, values: &[String]) {
+        let (width, Column { ty, parts }) = (self.form.width, self.columns[buffer]);
+        if self.form.motions[access] != Motion::Contiguous || width.is_scalar() {
+            let position = format!("{start} + (column + lane) * s{access}_{}", self.form.inner);
+            return self.store_lanes(buffer, values, &position, "");
+        }
+        line!(self.source, "if (count == {}) {{", width.0);
+        for half in 0..parts {
+            let first = half * width.0;
+            let interleaved =
+                width.vector(ty, |l| width.lane(&values[(first + l) % parts], (first + l) / parts));
+            let value = if parts == 1 { &values[0] } else { &interleaved };
+            self.write(ty, &format!("b{buffer} + {parts} * ({start} + column) + {first}"), value);
+        }
+        self.source.push("} else {");
+        self.store_lanes(buffer, values, &format!("{start} + column + lane"), "");
+        self.source.push("}");
+    }
+
+    /// Stores each of `count` lanes at a position that depends on `lane`.
+    fn store_lanes(&mut self, buffer: usize, values: &[String], position: &str, guard: &str) {
+        let (width, Column { ty, parts }) = (self.form.width, self.columns[buffer]);
+        for (part, value) in values.iter().enumerate() {
+            let lanes = self.source.spill(width, ty, value);
+            line!(
+                self.source,
+                "for (int lane = 0; lane < {}; lane++) if (lane < count) \
+                 {guard}b{buffer}[{parts} * ({position}) + {part}] = {lanes}[lane];",
+                width.0
+            );
+        }
+    }
+
+    /// Writes the folds' results for this `split`. With a `width` above one, those are the
+    /// `count` outputs from `column`.
+    pub fn write_folds(&mut self, width: Width, state: &[String], base: &str) {
+        let Some(folding) = &self.lowered.folding else { return };
+        let program = &folding.ending(self.form.partial).program;
+        let mut results = self.source.program(program, width, |k| state[k].clone()).into_iter();
+        let access = self.lowered.access_sizes.len() - 1;
+        let start = format!("{base}{access} + split * outputs");
+        for buffer in self.lowered.columns.len()..self.columns.len() {
+            let parts = self.columns[buffer].parts;
+            let values: Vec<_> = results.by_ref().take(parts).collect();
+            if self.form.folds_lanes() {
+                for (part, value) in values.iter().enumerate() {
+                    line!(self.source, "b{buffer}[{parts} * ({start}) + {part}] = {value};");
+                }
+            } else {
+                self.store(buffer, access, &start, &values);
+            }
+        }
+    }
+}

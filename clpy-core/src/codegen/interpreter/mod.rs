@@ -1,0 +1,154 @@
+//! The prebuilt route: one kernel that runs any expression from bytecode, so that small or
+//! one-off work costs no compile.
+//!
+//! Each lane takes one element, or one stretch of a reduction. Registers are 64 bits wide and
+//! hold values as `Scalar`'s words do.
+
+mod assembler;
+mod machine;
+
+use std::sync::LazyLock;
+
+use super::emit::Width;
+use super::expression::Lowered;
+use super::nest::Nest;
+use super::tiling::Geometry;
+use super::{Job, MAX_BUFFERS};
+use crate::device::{Capabilities, Schedule};
+use crate::ir::{Callee, Primitive, Type, Value};
+use crate::opencl::WorkSize;
+use crate::ops::INTEGER_FUNCTIONS;
+
+pub use assembler::assemble;
+pub use machine::source;
+
+pub const NAME: &str = "interpreter";
+const REGISTERS: usize = 48;
+const MAX_RANK: usize = 8;
+const SETTINGS: &[&str] =
+    &["rank", "outputs", "run", "span", "lanes", "vectors_per_item", "first_scalar"];
+
+/// The instructions that are not primitives. `d`, `a` and `b` are registers, and `n` is a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Control {
+    Stop,
+    /// Finds each lane's coordinates, and whether it is active.
+    Locate,
+    /// Jumps to `n` for the stretch's next element. After the last, every lane is active again.
+    Repeat,
+    /// `d = n`.
+    Constant,
+    /// `d` is scalar `n`.
+    Word,
+    /// `d` is the position in access `n`.
+    Address,
+    /// `d` is position `a` within the lane's own partial results.
+    Split,
+    /// `d = a` in the active lanes.
+    Keep,
+    /// `d` is `a` with its top `n` bits replaced by the sign.
+    SignExtend,
+    /// `d` is `a` with its top `n` bits cleared.
+    ZeroExtend,
+    /// `d` is read from position `a` of the place that `n` packs.
+    Load(Type),
+    /// `b` is written there by each active lane, unless `a` is negative.
+    Store(Type),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Opcode {
+    Control(Control),
+    /// A primitive, with the types of its result and its arguments.
+    Compute(Primitive, Type, Vec<Type>),
+}
+
+/// The instruction set. Narrow integers are computed at 64 bits and then cut back, which keeps
+/// the kernel small and quick to build.
+static OPCODES: LazyLock<Vec<Opcode>> = LazyLock::new(|| {
+    use Control::*;
+    use Primitive::*;
+    use Type::*;
+
+    let mut controls = vec![
+        Stop,
+        Locate,
+        Repeat,
+        Control::Constant,
+        Word,
+        Address,
+        Split,
+        Keep,
+        SignExtend,
+        ZeroExtend,
+    ];
+    controls.extend([U8, U16, U32, U64].into_iter().flat_map(|ty| [Load(ty), Store(ty)]));
+    let mut all: Vec<_> = controls.into_iter().map(Opcode::Control).collect();
+    let mut add = |primitives: &[Primitive], result, arguments: &[Type]| {
+        all.extend(
+            primitives.iter().map(|&each| Opcode::Compute(each, result, arguments.to_vec())),
+        );
+    };
+    add(&[Add, Subtract, Multiply, And, Or, Xor, ShiftLeft], I64, &[I64, I64]);
+    add(&[Negate, Not, Builtin("popcount")], I64, &[I64]);
+    add(&[Equal], Bool, &[I64, I64]);
+    add(&[Select], I64, &[Bool, I64, I64]);
+    add(&[FromHalf], F32, &[U16]);
+    add(&[ToHalf], U16, &[F32]);
+    add(&INTEGER_FUNCTIONS.each_ref().map(|function| Call(Callee(function))), U64, &[U64, U64]);
+    for integer in [I64, U64] {
+        add(&[Divide, Remainder, ShiftRight], integer, &[integer, integer]);
+        add(&[Less, LessEqual], Bool, &[integer, integer]);
+    }
+    for (float, other) in [(F32, F64), (F64, F32)] {
+        add(&[Add, Subtract, Multiply, Divide], float, &[float, float]);
+        add(&[Equal, Less, LessEqual], Bool, &[float, float]);
+        add(&[Negate], float, &[float]);
+        add(&[Builtin("ldexp")], float, &[float, I32]);
+        [I64, U64, other].into_iter().for_each(|from| add(&[Convert], float, &[from]));
+        [I32, I64, U64].into_iter().for_each(|to| add(&[Convert], to, &[float]));
+        for &(name, count) in Value::FLOAT_BUILTINS {
+            add(&[Builtin(name)], float, &[float; 3][..count]);
+        }
+    }
+    all
+});
+
+fn width(device: &Capabilities) -> Width {
+    Width(if device.schedule == Schedule::Cpu { 8 } else { 1 })
+}
+
+/// The number of words in the kernel's fixed parameter block.
+pub fn word_count(device: &Capabilities) -> usize {
+    (device.max_argument_bytes / 8).saturating_sub(MAX_BUFFERS + 2).clamp(1, 256)
+}
+
+/// Whether the job's numbers fit the kernel's fixed parameters.
+pub fn fits(job: &Job, nest: &Nest, device: &Capabilities) -> bool {
+    let rank = nest.axes.len();
+    let words = SETTINGS.len() + rank + job.accesses.len() * (rank + 1) + job.scalars.len();
+    rank <= MAX_RANK && words <= word_count(device)
+}
+
+pub fn geometry(
+    nest: &Nest,
+    lowered: &Lowered,
+    device: &Capabilities,
+    group_size: usize,
+) -> Geometry {
+    let (rank, outputs, run) = (nest.axes.len(), nest.outputs(), nest.run());
+    // Short stretches keep the lanes busy, and float32 sums accurate.
+    let span = run.div_ceil(run.div_ceil(64));
+    let splits = run.div_ceil(span);
+    let vectors = (outputs * splits).div_ceil(width(device).0);
+    let (per_item, size) = match device.schedule {
+        Schedule::Cpu => {
+            let per_item = (8192 / (span * (lowered.cost as usize + 8))).max(1);
+            (per_item, WorkSize::linear(vectors.div_ceil(per_item), 1))
+        }
+        Schedule::Gpu => (1, WorkSize::linear(vectors.div_ceil(group_size), group_size)),
+    };
+    let first_scalar = SETTINGS.len() + rank + lowered.access_sizes.len() * (rank + 1);
+    let settings = [rank, outputs, run, span, outputs * splits, per_item, first_scalar];
+    Geometry { settings: settings.map(|n| n as u64).into(), size, splits }
+}

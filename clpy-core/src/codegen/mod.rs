@@ -1,0 +1,64 @@
+//! Turns fused work into launches.
+//!
+//! A [`Job`] is an [`Expression`] with the sizes and values of one run. [`Routes`] sends it
+//! to the interpreter or to a kernel generated for it, and divides it for the device.
+
+mod elementwise;
+mod emit;
+mod expression;
+mod frame;
+mod interpreter;
+mod nest;
+mod reduction;
+mod routes;
+mod tiling;
+
+pub use expression::{Expression, Fold, Step, StepId, Store};
+pub use routes::{Launch, Routes, Stall};
+
+use crate::layout::{Access, Axes, Shape};
+
+/// The most buffers that one kernel takes.
+pub const MAX_BUFFERS: usize = 32;
+
+/// The words that a schedule may need for itself.
+pub const MAX_SETTINGS: usize = 8;
+
+/// A vector load may read this many bytes past the end of an array.
+pub const BUFFER_PADDING: usize = 256;
+
+#[derive(Clone, Debug, Default)]
+pub struct Job {
+    pub expression: Expression,
+    /// It is not empty.
+    pub shape: Shape,
+    pub reduced: Axes,
+    pub accesses: Vec<Access>,
+    pub scalars: Vec<u64>,
+}
+
+impl Job {
+    /// Moves elements of this size from one buffer to another.
+    pub fn copy(item_size: usize, shape: Shape, from: Access, to: Access) -> Self {
+        Self {
+            expression: Expression::copy(item_size),
+            shape,
+            accesses: vec![from, to],
+            ..Self::default()
+        }
+    }
+
+    /// Folds the partial results that a launch of this job left.
+    pub fn second_pass(&self, splits: usize, outputs: usize) -> Self {
+        let shape = Shape::from_slice(&[splits, outputs]);
+        let mut accesses = vec![Access::dense(&shape); self.expression.states().count()];
+        accesses.push(Access::dense(&[1, outputs]));
+        Self {
+            expression: self.expression.second_pass(),
+            shape,
+            reduced: Axes(1),
+            accesses,
+            scalars: vec![],
+        }
+    }
+}

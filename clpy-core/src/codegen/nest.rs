@@ -1,0 +1,208 @@
+//! The loop nest of a launch: the job's axes, merged and ordered for the device.
+
+use smallvec::SmallVec;
+
+use super::Job;
+use super::emit::Width;
+use super::expression::Lowered;
+use crate::device::{Capabilities, Schedule};
+
+#[derive(Clone, Debug)]
+pub struct Axis {
+    pub extent: usize,
+    pub reduced: bool,
+    /// One for each access.
+    pub strides: SmallVec<[isize; 8]>,
+}
+
+/// The kept axes, then the reduced ones. There is always a kept axis.
+#[derive(Clone, Debug)]
+pub struct Nest {
+    pub axes: SmallVec<[Axis; 3]>,
+    pub kept: usize,
+}
+
+/// How an access moves along the inner axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Motion {
+    Contiguous,
+    Uniform,
+    Strided,
+}
+
+/// The part of a nest that the kernel's source depends on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Form {
+    pub schedule: Schedule,
+    pub rank: usize,
+    pub kept: usize,
+    /// The axis that vectors and neighbouring work-items run along: the last kept axis, or
+    /// the last of all.
+    pub inner: usize,
+    pub width: Width,
+    pub motions: SmallVec<[Motion; 16]>,
+    /// Whether every position fits 32 bits.
+    pub narrow: bool,
+    /// Whether the folds leave partial results for another pass.
+    pub partial: bool,
+}
+
+impl Form {
+    /// Whether the inner axis is reduced.
+    pub fn folds_lanes(&self) -> bool {
+        self.inner >= self.kept
+    }
+}
+
+impl Nest {
+    pub fn new(job: &Job, lowered: &Lowered) -> Self {
+        let axis = |index: usize| Axis {
+            extent: job.shape[index],
+            reduced: job.reduced.contains(index),
+            strides: job.accesses.iter().map(|access| access.strides[index]).collect(),
+        };
+        let mut all: SmallVec<[Axis; 4]> =
+            (0..job.shape.len()).filter(|&k| job.shape[k] != 1).map(axis).collect();
+        // Follow memory: the axis that steps furthest goes outermost.
+        all.sort_by_key(|axis| {
+            let moving =
+                axis.strides.iter().zip(&lowered.access_sizes).filter(|&(&s, &n)| s != 0 && n != 0);
+            let (bytes, count) =
+                moving.fold((0, 0), |(b, c), (s, n)| (b + s.unsigned_abs() * n, c + 1));
+            (axis.reduced, std::cmp::Reverse(bytes.checked_div(count).unwrap_or(usize::MAX)))
+        });
+
+        let mut axes: SmallVec<[Axis; 3]> = SmallVec::new();
+        if all.first().is_none_or(|axis| axis.reduced) {
+            axes.push(Axis {
+                extent: 1,
+                reduced: false,
+                strides: SmallVec::from_elem(1, job.accesses.len()),
+            });
+        }
+        for axis in all {
+            let steps_as_one = |outer: &Axis| {
+                outer.reduced == axis.reduced
+                    && outer
+                        .strides
+                        .iter()
+                        .zip(&axis.strides)
+                        .all(|(&a, &b)| a == b * axis.extent as isize)
+            };
+            match axes.last_mut() {
+                Some(outer) if steps_as_one(outer) => {
+                    *outer = Axis { extent: outer.extent * axis.extent, ..axis }
+                }
+                _ => axes.push(axis),
+            }
+        }
+        Self { kept: axes.iter().filter(|axis| !axis.reduced).count(), axes }
+    }
+
+    /// The number of elements that are kept.
+    pub fn outputs(&self) -> usize {
+        self.axes[..self.kept].iter().map(|axis| axis.extent).product()
+    }
+
+    /// The number of elements that are folded into each output.
+    pub fn run(&self) -> usize {
+        self.axes[self.kept..].iter().map(|axis| axis.extent).product()
+    }
+
+    /// Chooses the inner axis and the vector width, and moves that axis into place.
+    pub fn arrange(&mut self, job: &Job, lowered: &Lowered, device: &Capabilities) -> Form {
+        let (chosen, width) = match device.schedule {
+            Schedule::Cpu => self.best_for_vectors(lowered, device),
+            Schedule::Gpu => self.best_for_coalescing(job, lowered),
+        };
+        let inner = if chosen < self.kept { self.kept - 1 } else { self.axes.len() - 1 };
+        self.axes[chosen..=inner].rotate_left(1);
+
+        let motion = |&stride: &isize| match stride {
+            1 => Motion::Contiguous,
+            0 => Motion::Uniform,
+            _ => Motion::Strided,
+        };
+        // Half the range is spare, for complex parts and for counters that step past the end.
+        let fits = |value: usize| value < 1 << 29;
+        let narrow = device.schedule == Schedule::Gpu
+            && fits(self.outputs() * self.run())
+            && job.accesses.iter().all(|access| {
+                let (low, high) = access.bounds(&job.shape);
+                fits(low.unsigned_abs()) && fits(high.unsigned_abs())
+            });
+        Form {
+            schedule: device.schedule,
+            rank: self.axes.len(),
+            kept: self.kept,
+            inner,
+            width,
+            motions: self.axes[inner].strides.iter().map(motion).collect(),
+            narrow,
+            partial: false,
+        }
+    }
+
+    /// The axis and width that take the least estimated time for each element.
+    fn best_for_vectors(&self, lowered: &Lowered, device: &Capabilities) -> (usize, Width) {
+        let full = (device.vector_bytes / lowered.widest()).clamp(4, 16);
+        let time = |&(axis, Width(lanes)): &(usize, Width)| {
+            let Axis { extent, reduced, ref strides } = self.axes[axis];
+            let touch = |(stride, size): (&isize, &usize)| match stride.unsigned_abs() * size {
+                bytes if bytes == 0 || *stride == 1 => 1,
+                ..64 => lanes,
+                _ => 2 * lanes,
+            };
+            let vector = strides.iter().zip(&lowered.access_sizes).map(touch).sum::<usize>()
+                + lowered.cost as usize;
+            let ragged = if extent % lanes == 0 { 0 } else { lanes * lowered.sinks.len() };
+            let merging = if reduced { 4 * lanes.ilog2() as usize } else { 0 };
+            let row = extent.div_ceil(lanes) * vector + ragged + merging + 2 * strides.len() + 8;
+            row as f64 / extent as f64
+        };
+        let widths = [full, full / 2, full / 4].into_iter().filter(|&lanes| lanes > 1).map(Width);
+        // Later axes come first, and so win ties.
+        let choices = (0..self.axes.len())
+            .rev()
+            .flat_map(|axis| widths.clone().map(move |width| (axis, width)));
+        choices.min_by(|a, b| time(a).total_cmp(&time(b))).unwrap_or((0, Width(full)))
+    }
+
+    /// The axis along which most bytes are adjacent, with 16-byte vectors if all are aligned.
+    fn best_for_coalescing(&self, job: &Job, lowered: &Lowered) -> (usize, Width) {
+        let sizes = &lowered.access_sizes;
+        let adjacent = |&axis: &usize| -> usize {
+            let Axis { extent, ref strides, .. } = self.axes[axis];
+            let near =
+                strides.iter().zip(sizes).filter(|(stride, _)| extent > 1 && stride.abs() == 1);
+            near.map(|(_, size)| size).sum()
+        };
+        let inner = (0..self.axes.len()).max_by_key(adjacent).unwrap_or(0);
+        let lanes = (16 / sizes.iter().max().map_or(1, |&size| size.max(4))).max(1);
+        let aligned = |access: usize| match self.axes[inner].strides[access] {
+            stride if stride == 0 || sizes[access] == 0 => true,
+            1 => {
+                let outer =
+                    self.axes.iter().enumerate().filter(|&(k, axis)| k != inner && axis.extent > 1);
+                let starts = outer
+                    .map(|(_, axis)| axis.strides[access])
+                    .chain([job.accesses[access].offset]);
+                starts.into_iter().all(|start| start % lanes as isize == 0)
+            }
+            _ => false,
+        };
+        let helps = lowered.folding.is_none() || self.axes[inner].reduced;
+        let wide = helps && self.axes[inner].extent >= 32 && (0..sizes.len()).all(aligned);
+        (inner, Width(if wide { lanes } else { 1 }))
+    }
+
+    /// The kernel's words after its schedule's own: extents, accesses and scalars.
+    pub fn write_words(&self, job: &Job, words: &mut Vec<u64>) {
+        words.extend(self.axes.iter().map(|axis| axis.extent as u64));
+        for (index, access) in job.accesses.iter().enumerate() {
+            words.push(access.offset as u64);
+            words.extend(self.axes.iter().map(|axis| axis.strides[index] as u64));
+        }
+        words.extend(&job.scalars);
+    }
+}

@@ -1,0 +1,226 @@
+//! The generator of reduction kernels, in both schedules.
+//!
+//! A launch may split each output among several work-items or groups. Their partial results
+//! are laid out as `[split][output]`, and the next pass folds those.
+
+use super::emit::{Width, line};
+use super::expression::{Folding, Lowered};
+use super::frame::Frame;
+use super::nest::{Form, Nest};
+use super::tiling::{Geometry, STATE_VECTORS, Tiles, longest_run};
+use crate::device::{Capabilities, Schedule};
+use crate::ir::Type;
+use crate::opencl::WorkSize;
+
+/// The largest group of the GPU schedule.
+pub const MAX_GROUP_SIZE: usize = 256;
+
+pub fn source(lowered: &Lowered, folding: &Folding, form: &Form, device: &Capabilities) -> String {
+    let settings = match form.schedule {
+        Schedule::Cpu => Tiles::SETTINGS,
+        Schedule::Gpu => &["outputs", "run", "span", "team"],
+    };
+    let frame = Frame::open(lowered, form, device, settings);
+    let mut writer = Writer { frame, folding, types: folding.state_types().collect() };
+    match form.schedule {
+        Schedule::Cpu if form.folds_lanes() => writer.fold_each_row(),
+        Schedule::Cpu => writer.fold_rows_together(),
+        Schedule::Gpu => writer.fold_in_teams(),
+    }
+    writer.frame.close()
+}
+
+struct Writer<'a> {
+    frame: Frame<'a>,
+    folding: &'a Folding,
+    types: Vec<Type>,
+}
+
+impl Writer<'_> {
+    /// CPU, with the inner axis reduced: one vector of state, folded across at the end.
+    fn fold_each_row(&mut self) {
+        self.frame.source.push(
+            "const index_t split = get_global_id(1) * get_global_size(0) + get_global_id(0);",
+        );
+        Tiles::open_rows(&mut self.frame);
+        let state = self.declare("", "state", "", self.frame.form.width);
+        self.reset(&state);
+        Tiles::open_layers(&mut self.frame);
+        Tiles::open_columns(&mut self.frame);
+        self.accumulate(&state);
+        self.frame.source.push("}\n}");
+        let total = self.fold_lanes(state);
+        self.frame.write_folds(Width(1), &total, "row");
+        self.frame.source.push("}");
+    }
+
+    /// CPU, with the inner axis kept: a row of states, so that memory is read in order.
+    fn fold_rows_together(&mut self) {
+        let width = self.frame.form.width;
+        self.frame.source.push("const index_t split = get_global_id(1);");
+        let states = self.declare("", "state", &format!("[{STATE_VECTORS}]"), width);
+        let state = indexed(&states, &format!("(ulong)(column - first_column) / {}", width.0));
+        Tiles::open_rows(&mut self.frame);
+        Tiles::open_columns(&mut self.frame);
+        self.reset(&state);
+        self.frame.source.push("}");
+        Tiles::open_layers(&mut self.frame);
+        Tiles::open_columns(&mut self.frame);
+        self.accumulate(&state);
+        self.frame.source.push("}\n}");
+        Tiles::open_columns(&mut self.frame);
+        self.frame.write_folds(width, &state, "row");
+        self.frame.source.push("}\n}");
+    }
+
+    /// GPU: a team of work-items strides through each output's run, then merges in local
+    /// memory. Neighbouring work-items always take neighbouring columns.
+    fn fold_in_teams(&mut self) {
+        let (form, lanes) = (self.frame.form, self.frame.form.width.0);
+        let shared = self.declare("local ", "shared", &format!("[{MAX_GROUP_SIZE}]"), Width(1));
+        let (member, seat, neighbour) = match form.folds_lanes() {
+            true => ("item % team", "item / team", "1"),
+            false => ("item / seats", "item % seats", "seats"),
+        };
+        line!(
+            self.frame.source,
+            "const int item = get_local_id(0), seats = get_local_size(0) / team;
+            const int member = {member}, neighbour = {neighbour};
+            const index_t output = get_group_id(0) * seats + {seat}, split = get_group_id(1);
+            const index_t end = output < outputs ? min(run, (split + 1) * span) : 0;"
+        );
+        self.frame.source.push(match form.folds_lanes() {
+            true => "const index_t row = output;",
+            false => "const index_t row = output / columns, column = output % columns;\nconst int count = 1;",
+        });
+        self.frame.advance("start", "row", self.frame.row_axes());
+        let state = self.declare("", "state", "", form.width);
+        self.reset(&state);
+
+        self.frame.source.push("for (index_t at = split * span + member; at < end; at += team) {");
+        if !form.folds_lanes() {
+            self.frame.source.push("const index_t layer = at;");
+        } else if self.frame.layer_axes().is_empty() {
+            line!(self.frame.source, "const index_t column = at * {lanes};");
+        } else {
+            line!(
+                self.frame.source,
+                "const index_t per_layer = (columns + {lanes} - 1) / {lanes};"
+            );
+            line!(
+                self.frame.source,
+                "const index_t layer = at / per_layer, column = at % per_layer * {lanes};"
+            );
+        }
+        if form.folds_lanes() {
+            self.frame.count_lanes("columns");
+        }
+        self.frame.advance("row", "layer", self.frame.layer_axes());
+        self.accumulate(&state);
+        self.frame.source.push("}");
+
+        let (own, total) = (indexed(&shared, "item"), self.fold_lanes(state));
+        self.assign(&own, &total);
+        self.frame.source.push(
+            "for (int reach = team / 2; reach > 0; reach /= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (member < reach) {",
+        );
+        let merged = self.merge(Width(1), &own, &indexed(&shared, "item + reach * neighbour"));
+        self.assign(&own, &merged);
+        self.frame.source.push("}\n}\nif (member == 0 && output < outputs) {");
+        self.frame.write_folds(Width(1), &own, "row");
+        self.frame.source.push("}");
+    }
+
+    /// Declares one variable for each part of the state, and returns their names.
+    fn declare(&mut self, space: &str, name: &str, extent: &str, width: Width) -> Vec<String> {
+        let names: Vec<_> = (0..self.types.len()).map(|part| format!("{name}{part}")).collect();
+        for (name, &ty) in names.iter().zip(&self.types) {
+            line!(self.frame.source, "{space}{} {name}{extent};", width.name(ty));
+        }
+        names
+    }
+
+    fn assign(&mut self, places: &[String], values: &[String]) {
+        for (place, value) in places.iter().zip(values) {
+            line!(self.frame.source, "{place} = {value};");
+        }
+    }
+
+    fn reset(&mut self, state: &[String]) {
+        let width = self.frame.form.width;
+        let identity = self.frame.source.program(&self.folding.identity, width, |_| String::new());
+        self.assign(state, &identity);
+    }
+
+    fn merge(&mut self, width: Width, first: &[String], second: &[String]) -> Vec<String> {
+        let both = [first, second].concat();
+        self.frame.source.program(&self.folding.merge, width, |k| both[k].clone())
+    }
+
+    /// Computes the current vector of elements and merges it into `state`.
+    fn accumulate(&mut self, state: &[String]) {
+        let width = self.frame.form.width;
+        let elements = self.frame.element("layer");
+        let mut merged = self.merge(width, state, &elements);
+        if self.frame.form.folds_lanes() && !width.is_scalar() {
+            let used = width.mask(&format!("{} < count", width.counting(Type::I32)));
+            for ((merged, old), &ty) in merged.iter_mut().zip(state).zip(&self.types) {
+                let partly = width.select(ty, &used, merged, old);
+                *merged = format!("count == {} ? {merged} : ({partly})", width.0);
+            }
+        }
+        self.assign(state, &merged);
+    }
+
+    /// Merges the halves of a vector of state until one lane is left.
+    fn fold_lanes(&mut self, mut state: Vec<String>) -> Vec<String> {
+        for halving in (0..self.frame.form.width.0.ilog2()).rev() {
+            let half =
+                |name: &str| state.iter().map(|part| format!("{part}.{name}")).collect::<Vec<_>>();
+            state = self.merge(Width(1 << halving), &half("lo"), &half("hi"));
+        }
+        state
+    }
+}
+
+fn indexed(arrays: &[String], index: &str) -> Vec<String> {
+    arrays.iter().map(|array| format!("{array}[{index}]")).collect()
+}
+
+/// The launch of the GPU schedule, in groups of `group_size`, which is a power of two.
+pub fn gpu_geometry(
+    nest: &Nest,
+    form: &Form,
+    lowered: &Lowered,
+    device: &Capabilities,
+    group_size: usize,
+) -> Geometry {
+    /// Work-items that touch memory together on most GPUs.
+    const WARP: usize = 32;
+    /// A work-item should fold this many values before it joins in a merge.
+    const LEAST_STEPS: usize = 8;
+
+    let (outputs, columns) = (nest.outputs(), nest.axes[form.inner].extent);
+    let busy_groups = 8 * device.compute_units;
+    let (run, team) = if form.folds_lanes() {
+        let run = nest.run() / columns * columns.div_ceil(form.width.0);
+        (run, (run / LEAST_STEPS).max(run.min(WARP)).next_power_of_two().min(group_size))
+    } else {
+        let seats =
+            if outputs >= busy_groups * group_size { group_size } else { outputs.min(WARP) };
+        let most = (group_size / seats.next_power_of_two()).max(1);
+        (nest.run(), nest.run().div_ceil(LEAST_STEPS).next_power_of_two().min(most))
+    };
+    let groups = outputs.div_ceil(group_size / team);
+    let splits = (busy_groups / groups).min(run / (team * LEAST_STEPS));
+    let splits = splits.max(run.div_ceil(longest_run(lowered).saturating_mul(team))).max(1);
+    let span = run.div_ceil(splits).next_multiple_of(team);
+    let splits = run.div_ceil(span);
+    Geometry {
+        settings: [outputs, run, span, team].map(|n| n as u64).into(),
+        size: WorkSize { groups: [groups, splits, 1], group_size: [group_size, 1, 1] },
+        splits,
+    }
+}

@@ -1,0 +1,127 @@
+//! How the CPU schedule cuts a nest into one tile for each work-item.
+//!
+//! A nest is seen as `rows` of kept outer axes, `layers` of reduced outer axes, and `columns`
+//! along the inner axis.
+
+use super::emit::line;
+use super::expression::Lowered;
+use super::frame::Frame;
+use super::nest::{Form, Nest};
+use crate::device::Capabilities;
+use crate::ir::Type;
+use crate::opencl::WorkSize;
+
+/// One launch's division of work.
+pub struct Geometry {
+    /// The values of the schedule's settings.
+    pub settings: Vec<u64>,
+    pub size: WorkSize,
+    /// The number of partial results for each output.
+    pub splits: usize,
+}
+
+/// The vectors of state that a work-item keeps when it folds whole rows together.
+pub const STATE_VECTORS: usize = 128;
+
+/// The work, in additions, below which handing a tile to another core does not pay.
+const LEAST_WORK: usize = 1 << 18;
+
+/// How many values one accumulator may take. Error grows with the length of a sum, which
+/// matters only in float32.
+pub fn longest_run(lowered: &Lowered) -> usize {
+    let single =
+        lowered.folding.iter().any(|folding| folding.state_types().any(|ty| ty == Type::F32));
+    if single { 2048 } else { usize::MAX }
+}
+
+pub struct Tiles;
+
+impl Tiles {
+    pub const SETTINGS: &[&str] =
+        &["rows", "layers", "tile_rows", "tile_layers", "tile_columns", "outputs"];
+
+    pub fn geometry(
+        nest: &Nest,
+        form: &Form,
+        lowered: &Lowered,
+        device: &Capabilities,
+    ) -> Geometry {
+        let (inner, lanes) = (&nest.axes[form.inner], form.width.0);
+        let (outputs, run, columns) = (nest.outputs(), nest.run(), inner.extent);
+        let (rows, layers) =
+            if inner.reduced { (outputs, run / columns) } else { (outputs / columns, run) };
+        let work = lowered.cost as usize + 2 * lowered.access_sizes.len();
+        // Several tiles for each core let a core that starts late take fewer.
+        let elements =
+            (outputs * run / (8 * device.compute_units)).max(LEAST_WORK / work).max(lanes);
+
+        let strides = inner.strides.iter().zip(&lowered.access_sizes);
+        let crosses_lines = rows * layers > 1
+            && strides.into_iter().any(|(&s, &size)| s != 1 && s != 0 && size != 0);
+        let mut most_columns = if crosses_lines { 128 } else { elements };
+        let mut most_layers = longest_run(lowered);
+        if inner.reduced {
+            most_columns = elements.min(most_layers.saturating_mul(lanes));
+        } else if lowered.folding.is_some() {
+            most_columns = most_columns.min(STATE_VECTORS * lanes);
+        }
+        let tile_columns = even_share(columns.div_ceil(lanes), most_columns / lanes) * lanes;
+        if inner.reduced {
+            most_layers /= tile_columns / lanes;
+        }
+        let room = elements / tile_columns.min(columns);
+        // Splitting an output costs another launch, so it waits until other tiles are too few.
+        let few_tiles = rows * columns.div_ceil(tile_columns) < 2 * device.compute_units;
+        let tile_layers =
+            even_share(layers, if few_tiles { most_layers.min(room) } else { most_layers });
+        let tile_rows = even_share(rows, room / tile_layers);
+
+        let groups = [
+            columns.div_ceil(tile_columns),
+            layers.div_ceil(tile_layers),
+            rows.div_ceil(tile_rows),
+        ];
+        Geometry {
+            settings: [rows, layers, tile_rows, tile_layers, tile_columns, outputs]
+                .map(|n| n as u64)
+                .into(),
+            size: WorkSize { groups, group_size: [1; 3] },
+            splits: groups[1] * if inner.reduced { groups[0] } else { 1 },
+        }
+    }
+
+    /// Finds the work-item's tile, and opens the loop over its rows.
+    pub fn open_rows(frame: &mut Frame) {
+        for (axis, name) in ["column", "layer", "row"].into_iter().enumerate() {
+            line!(
+                frame.source,
+                "const index_t first_{name} = get_global_id({axis}) * tile_{name}s;"
+            );
+            line!(
+                frame.source,
+                "const index_t end_{name} = min(first_{name} + tile_{name}s, {name}s);"
+            );
+        }
+        frame.source.push("for (index_t row = first_row; row < end_row; row++) {");
+        frame.advance("start", "row", frame.row_axes());
+    }
+
+    pub fn open_layers(frame: &mut Frame) {
+        frame.source.push("for (index_t layer = first_layer; layer < end_layer; layer++) {");
+        frame.advance("row", "layer", frame.layer_axes());
+    }
+
+    pub fn open_columns(frame: &mut Frame) {
+        let lanes = frame.form.width.0;
+        line!(
+            frame.source,
+            "for (index_t column = first_column; column < end_column; column += {lanes}) {{"
+        );
+        frame.count_lanes("end_column");
+    }
+}
+
+/// The size of the equal shares of `total` that are as few as `most` allows.
+fn even_share(total: usize, most: usize) -> usize {
+    total.div_ceil(total.div_ceil(most.max(1)))
+}

@@ -1,0 +1,144 @@
+//! A queue that numbers its commands, so that others can order themselves after one.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use crate::opencl::{Context, Event, Queue, Status};
+use crate::{Error, Result, host};
+
+/// How far the host may run ahead of the device, in commands. Each one holds memory.
+const COMMANDS_AHEAD: u64 = 256;
+
+#[derive(Debug)]
+pub struct Stream {
+    id: u64,
+    device_number: usize,
+    pub(super) queue: Arc<Queue>,
+    issued: AtomicU64,
+    /// Commands up to this one have ended, well or not.
+    ended: AtomicU64,
+    has_failed: AtomicBool,
+    checkpoint_at: AtomicU64,
+    state: Mutex<State>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    /// For each other stream, the last of its commands that this one waits for.
+    followed: FxHashMap<u64, u64>,
+    /// A driver reports a failure only at a wait, so all commands since the last wait are suspect.
+    failures: Vec<(RangeInclusive<u64>, Error)>,
+    checkpoint: Option<(u64, Event)>,
+}
+
+/// One command of a stream.
+#[derive(Clone, Debug)]
+pub(crate) struct Ticket {
+    pub stream: Arc<Stream>,
+    pub number: u64,
+}
+
+impl Ticket {
+    /// Fails if the command is known to have failed.
+    pub fn check(&self) -> Result<()> {
+        if !self.stream.has_failed.load(Relaxed) {
+            return Ok(());
+        }
+        let state = self.stream.state.lock();
+        let failure = state.failures.iter().find(|(commands, _)| commands.contains(&self.number));
+        failure.map_or(Ok(()), |(_, error)| Err(error.clone()))
+    }
+}
+
+impl Stream {
+    pub(super) fn new(context: &Context, device_number: usize) -> Result<Self> {
+        static IDS: AtomicU64 = AtomicU64::new(0);
+        Ok(Self {
+            id: IDS.fetch_add(1, Relaxed),
+            device_number,
+            queue: Arc::new(Queue::new(context)?),
+            issued: AtomicU64::new(0),
+            ended: AtomicU64::new(0),
+            has_failed: AtomicBool::new(false),
+            checkpoint_at: AtomicU64::new(0),
+            state: Mutex::default(),
+        })
+    }
+
+    /// Unique in the process.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub fn device_number(&self) -> usize {
+        self.device_number
+    }
+
+    pub fn queue(&self) -> &Queue {
+        &self.queue
+    }
+
+    /// Numbers the command that was just enqueued.
+    pub(crate) fn issue(self: &Arc<Self>) -> Ticket {
+        Ticket { stream: self.clone(), number: self.issued.fetch_add(1, Relaxed) + 1 }
+    }
+
+    /// Holds this stream's later commands back until `earlier` has run. The host does not wait.
+    pub(crate) fn follow(&self, earlier: &Ticket) -> Result<()> {
+        let other = &earlier.stream;
+        if other.id == self.id || earlier.number <= other.ended.load(Relaxed) {
+            return Ok(());
+        }
+        let mut state = self.state.lock();
+        let followed = state.followed.entry(other.id).or_default();
+        if earlier.number > *followed {
+            let issued = other.issued.load(Relaxed);
+            self.queue.wait_for(&other.queue.marker()?)?;
+            *followed = issued;
+        }
+        Ok(())
+    }
+
+    /// Waits for the commands that have been enqueued.
+    pub fn wait(&self) -> Result<()> {
+        self.drain(|queue| queue.finish())
+    }
+
+    /// Runs a call that returns only after the commands that have been enqueued.
+    pub(crate) fn drain(
+        &self,
+        call: impl FnOnce(&Queue) -> Result<(), Status> + Send,
+    ) -> Result<()> {
+        let issued = self.issued.load(Relaxed);
+        self.settle(issued, host::blocking(|| call(&self.queue)))
+    }
+
+    /// Notes the outcome of a wait for the commands up to `last`.
+    pub(crate) fn settle(&self, last: u64, outcome: Result<(), Status>) -> Result<()> {
+        crate::opencl::check_not_forked()?;
+        let first = self.ended.fetch_max(last, Relaxed) + 1;
+        if let Err(status) = outcome {
+            self.state.lock().failures.push((first..=last, status.into()));
+            self.has_failed.store(true, Relaxed);
+        }
+        Ok(outcome?)
+    }
+
+    /// Waits if the host is too far ahead. The caller must hold no lock.
+    pub(crate) fn pace(&self) -> Result<()> {
+        let issued = self.issued.load(Relaxed);
+        if issued < self.checkpoint_at.load(Relaxed).max(self.ended.load(Relaxed)) + COMMANDS_AHEAD
+        {
+            return Ok(());
+        }
+        self.checkpoint_at.store(issued, Relaxed);
+        let next = (issued, self.queue.marker()?);
+        let Some((last, event)) = self.state.lock().checkpoint.replace(next) else { return Ok(()) };
+        self.settle(last, host::blocking(|| event.wait()))
+    }
+}

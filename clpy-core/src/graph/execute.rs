@@ -1,0 +1,367 @@
+//! Runs one group: finds memory for its outputs, enqueues its launches, and updates the graph.
+//!
+//! The planner only tries to make writes in place possible. This module checks that they are
+//! safe, and copies where they are not.
+
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::Graph;
+use super::group::{DENSE, Group, Term, Wiring};
+use super::node::{Effect, NodeId, State};
+use crate::codegen::{Job, Launch, Stall};
+use crate::device::{Block, Device, Stream, Ticket};
+use crate::host::Origin;
+use crate::layout::{self, Access};
+use crate::opencl::{Argument, Kernel, WorkSize};
+use crate::{Error, Result, profile};
+
+/// From this many elements, copying around a region beats copying the whole buffer.
+const COPY_AROUND: usize = 1 << 15;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Place {
+    Node(NodeId),
+    /// One of the buffers that are allocated for this group.
+    Fresh(usize),
+}
+
+struct Task {
+    launch: Launch,
+    places: SmallVec<[Place; 8]>,
+    /// The places from here on are written.
+    first_written: usize,
+}
+
+/// All that running a group takes, decided before anything is changed.
+struct Run<'a> {
+    graph: &'a mut Graph,
+    device: &'a Device,
+    tasks: SmallVec<[Task; 1]>,
+    fresh: SmallVec<[usize; 4]>,
+    /// Where each node's contents will be afterwards.
+    results: SmallVec<[(NodeId, Place); 4]>,
+}
+
+impl Graph {
+    /// If it stalls or fails before a launch, the graph is unchanged.
+    pub(super) fn run(&mut self, group: &Group, device: &Device) -> Result<(), Stall> {
+        let wiring = group.wire(self);
+        let bases = wiring.outputs.iter().filter_map(|&id| self[id].work()?.effect.base());
+        let mut inputs = wiring.inputs.iter().map(|input| input.0).chain(bases);
+        inputs.try_for_each(|input| self[input].block().map(drop))?;
+
+        let mut run = Run {
+            graph: self,
+            device,
+            tasks: smallvec![],
+            fresh: smallvec![],
+            results: smallvec![],
+        };
+        run.prepare(group, wiring)?;
+        run.launch(&group.stream)?;
+        for term in &group.terms {
+            if let Term::Computed { node, .. } = *term
+                && let State::Pending(work) = &mut self[node].state
+            {
+                work.computed_before = true;
+            }
+        }
+        Ok(())
+    }
+
+    /// The stored nodes that nothing will refer to once `outputs` are stored.
+    fn freed_by(&mut self, outputs: &[NodeId]) -> SmallVec<[NodeId; 8]> {
+        let mut freed = SmallVec::new();
+        let mut dropped: SmallVec<[NodeId; 64]> = SmallVec::new();
+        let mut stack: SmallVec<[NodeId; 16]> = outputs.into();
+        while let Some(id) = stack.pop() {
+            let Some(work) = self[id].work() else {
+                freed.push(id);
+                continue;
+            };
+            let first = dropped.len();
+            dropped.extend(work.inputs());
+            for &input in &dropped[first..] {
+                self[input].readers -= 1;
+                if self[input].readers == 0 && !self[input].held && !outputs.contains(&input) {
+                    stack.push(input);
+                }
+            }
+        }
+        dropped.into_iter().for_each(|input| self[input].readers += 1);
+        freed
+    }
+}
+
+impl Run<'_> {
+    fn fresh(&mut self, bytes: usize) -> Place {
+        self.fresh.push(bytes);
+        Place::Fresh(self.fresh.len() - 1)
+    }
+
+    fn prepare(
+        &mut self,
+        group: &Group,
+        Wiring { mut job, inputs, outputs }: Wiring,
+    ) -> Result<(), Stall> {
+        let mut freed = self.graph.freed_by(&outputs);
+        let mut places: SmallVec<[Place; 8]> =
+            inputs.iter().map(|input| Place::Node(input.0)).collect();
+        let mut copy_back = None;
+        for &id in &outputs {
+            let (bytes, pinned) = (self.graph[id].bytes, self.graph[id].pinned);
+            let work = self.graph[id].work().expect("outputs are pending");
+            let (effect, item_size) = (work.effect.clone(), work.dtype.size());
+            // Whether each element of `node` is read only by the work-item that writes its place.
+            let reads_in_step = |node: NodeId, written: Option<&Access>| {
+                inputs.iter().filter(|input| input.0 == node).all(|&(_, dtype, access)| {
+                    let (Some(read), Some(written)) =
+                        (access.map(|a| &group.accesses[usize::from(a)]), written)
+                    else {
+                        return false;
+                    };
+                    dtype.size() == item_size
+                        && (read == written || !read.may_overlap(written, &group.shape))
+                })
+            };
+
+            let Some(base) = effect.base() else {
+                let dense =
+                    Some(&group.accesses[usize::from(DENSE)]).filter(|_| effect.can_inline());
+                let donates = |&node: &NodeId| {
+                    let is_base = outputs
+                        .iter()
+                        .any(|&o| self.graph[o].work().and_then(|w| w.effect.base()) == Some(node));
+                    dense.is_some()
+                        && self.graph[node].bytes == bytes
+                        && !is_base
+                        && reads_in_step(node, dense)
+                };
+                let place = match freed.iter().position(donates) {
+                    Some(donor) => Place::Node(freed.swap_remove(donor)),
+                    None => self.fresh(bytes),
+                };
+                places.push(place);
+                self.results.push((id, place));
+                continue;
+            };
+
+            let region =
+                if let Effect::Update { region, .. } = &effect { Some(region) } else { None };
+            let (exclusive, safe) =
+                (freed.contains(&base), group.size == 0 || reads_in_step(base, region));
+            let mut place = Place::Node(base);
+            if exclusive && safe {
+                places.push(place);
+            } else if let Some(region) =
+                region.filter(|_| exclusive && (pinned || 2 * group.size * item_size < bytes))
+            {
+                // The new values go to a temporary, and into the region once all are computed.
+                let (temporary, dense) =
+                    (self.fresh(group.size * item_size), Access::dense(&group.shape));
+                let written = job.accesses.len() - outputs.len() + places.len() - inputs.len();
+                job.accesses[written] = dense.clone();
+                places.push(temporary);
+                copy_back = Some((
+                    Job::copy(item_size, group.shape.clone(), dense, region.clone()),
+                    [temporary, place],
+                ));
+            } else if pinned {
+                // The old contents move out, since the new ones must have this address.
+                let old = self.fresh(bytes);
+                self.copy_around(None, item_size, bytes, [place, old])?;
+                places[..inputs.len()]
+                    .iter_mut()
+                    .filter(|read| **read == place)
+                    .for_each(|read| *read = old);
+                places.push(place);
+                self.results.push((base, old));
+            } else {
+                place = self.fresh(bytes);
+                let region =
+                    region.filter(|_| group.size > 0).map(|region| (&group.shape[..], region));
+                self.copy_around(region, item_size, bytes, [Place::Node(base), place])?;
+                places.push(place);
+            }
+            self.results.push((id, place));
+        }
+
+        if group.size > 0 {
+            self.add_job(job, places, inputs.len(), false)?;
+        }
+        copy_back.map_or(Ok(()), |(job, places)| self.add_job(job, places[..].into(), 1, false))
+    }
+
+    /// Copies a buffer, leaving out a region that is about to be written if that saves time.
+    fn copy_around(
+        &mut self,
+        region: Option<(&[usize], &Access)>,
+        item_size: usize,
+        bytes: usize,
+        places: [Place; 2],
+    ) -> Result<(), Stall> {
+        let len = bytes / item_size;
+        let region = region.filter(|(shape, _)| {
+            bytes.is_multiple_of(item_size) && layout::size(shape) >= COPY_AROUND
+        });
+        let (item_size, pieces) =
+            match region.and_then(|(shape, access)| access.complement(shape, len)) {
+                Some(pieces) => (item_size, pieces),
+                None => {
+                    let widest = 1 << bytes.trailing_zeros().min(3);
+                    (widest, vec![(smallvec![bytes / widest], Access::dense(&[bytes / widest]))])
+                }
+            };
+        let is_large = len > self.device.capabilities().interpret_up_to;
+        pieces.into_iter().filter(|(shape, _)| layout::size(shape) > 0).try_for_each(
+            |(shape, access)| {
+                self.add_job(
+                    Job::copy(item_size, shape, access.clone(), access),
+                    places[..].into(),
+                    1,
+                    is_large,
+                )
+            },
+        )
+    }
+
+    /// Adds the job's launch, and those that fold its partial results.
+    fn add_job(
+        &mut self,
+        mut job: Job,
+        mut places: SmallVec<[Place; 8]>,
+        mut first_written: usize,
+        mut compiled: bool,
+    ) -> Result<(), Stall> {
+        loop {
+            let launch = self.graph.routes.prepare(&job, compiled, self.device)?;
+            let (splits, outputs) = (launch.splits, launch.outputs);
+            compiled = !launch.is_interpreted();
+            if splits == 1 {
+                self.tasks.push(Task { launch, places, first_written });
+                return Ok(());
+            }
+            let results: SmallVec<[Place; 8]> =
+                places.drain(places.len() - job.expression.folds.len()..).collect();
+            let partials: SmallVec<[Place; 8]> =
+                job.expression.states().map(|d| self.fresh(splits * outputs * d.size())).collect();
+            places.extend_from_slice(&partials);
+            self.tasks.push(Task { launch, places, first_written });
+            first_written = partials.len();
+            places = partials.into_iter().chain(results).collect();
+            job = job.second_pass(splits, outputs);
+        }
+    }
+
+    fn launch(self, stream: &Arc<Stream>) -> Result<()> {
+        let Self { graph, device, tasks, fresh, results } = self;
+        let origin = results.last().map(|&(id, _)| graph[id].origin).unwrap_or_default();
+        let mut blocks: SmallVec<[Option<Block>; 4]> = SmallVec::new();
+        let mut outcome = fresh
+            .iter()
+            .try_for_each(|&bytes| graph.pool.take(bytes, device).map(|b| blocks.push(Some(b))));
+        let (mut last, mut overwrote) = (None, false);
+        for task in &tasks {
+            outcome = outcome.and_then(|()| {
+                task.enqueue(graph, &mut blocks, stream, origin).map(|t| last = Some(t))
+            });
+            overwrote |= outcome.is_ok()
+                && task.places[task.first_written..].iter().any(|p| matches!(p, Place::Node(_)));
+        }
+
+        match &outcome {
+            Ok(()) => {
+                let mut take = |place| match place {
+                    Place::Fresh(index) => (blocks[index].take(), None),
+                    // The donor is freed when its last reader is stored.
+                    Place::Node(donor) => match graph
+                        .replace_state(donor, State::Failed(Error::Value(String::new())))
+                    {
+                        State::Stored { block, ticket } => (Some(block), ticket),
+                        _ => (None, None),
+                    },
+                };
+                let taken: SmallVec<[_; 4]> =
+                    results.iter().map(|&(id, place)| (id, take(place))).collect();
+                // Earlier nodes first: storing a later one may free an earlier one.
+                for (id, (block, old_ticket)) in taken {
+                    let block = block.expect("each place is given to one node");
+                    graph.transition(
+                        id,
+                        State::Stored { block, ticket: last.clone().or(old_ticket) },
+                    );
+                }
+            }
+            // An input is gone, so the work cannot be tried again.
+            Err(error) if overwrote => results
+                .iter()
+                .for_each(|&(id, _)| graph.transition(id, State::Failed(error.clone()))),
+            Err(_) => {}
+        }
+        blocks.into_iter().flatten().for_each(|block| graph.pool.give_back(block));
+        graph.clock += 1;
+        outcome
+    }
+}
+
+impl Task {
+    fn enqueue(
+        &self,
+        graph: &mut Graph,
+        fresh: &mut [Option<Block>],
+        stream: &Arc<Stream>,
+        origin: Origin,
+    ) -> Result<Ticket> {
+        let mut buffers: SmallVec<[_; 8]> = SmallVec::new();
+        for (index, &place) in self.places.iter().enumerate() {
+            let block = match place {
+                Place::Node(id) => graph[id].block()?,
+                Place::Fresh(index) => fresh[index].as_ref().expect("blocks are taken afterwards"),
+            };
+            block.order(stream, index >= self.first_written)?;
+            buffers.push(&*block.buffer);
+        }
+        let launch = &self.launch;
+        let label = Label { name: launch.name(), interpreted: launch.is_interpreted(), origin };
+        let ticket = enqueue(
+            stream,
+            launch.kernel(),
+            launch.size,
+            launch.arguments(buffers.into_iter()),
+            label,
+        )?;
+        for (index, &place) in self.places.iter().enumerate() {
+            let block = match place {
+                Place::Node(id) => graph.block_mut(id).0,
+                Place::Fresh(index) => fresh[index].as_mut().expect("blocks are taken afterwards"),
+            };
+            block.note(&ticket, index >= self.first_written);
+        }
+        Ok(ticket)
+    }
+}
+
+/// How a launch appears in a profile.
+pub(super) struct Label<'a> {
+    pub name: &'a str,
+    pub interpreted: bool,
+    pub origin: Origin,
+}
+
+pub(super) fn enqueue<'a>(
+    stream: &Arc<Stream>,
+    kernel: &Kernel,
+    size: WorkSize,
+    arguments: impl IntoIterator<Item = Argument<'a>>,
+    Label { name, interpreted, origin }: Label,
+) -> Result<Ticket> {
+    let event =
+        kernel.launch(stream.queue(), size, arguments, profile::is_running())?.map(Arc::new);
+    profile::record(|report| {
+        let (name, time, event) = (name.to_owned(), Default::default(), event.clone());
+        report.launches.push(profile::Launch { name, interpreted, origin, time, event });
+    });
+    Ok(stream.issue())
+}

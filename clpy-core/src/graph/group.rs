@@ -1,0 +1,255 @@
+//! The nodes that one kernel computes.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Graph;
+use super::node::{Effect, NodeId, Work};
+use crate::codegen::{Expression, Fold, Job, MAX_BUFFERS, MAX_SETTINGS, Step, StepId, Store};
+use crate::device::{Capabilities, Stream};
+use crate::layout::{self, Access, Axes, Shape};
+use crate::{DType, Scalar};
+
+/// Bounds on one kernel, which keep its compile short.
+const MAX_OPERATIONS: usize = 96;
+const MAX_COST: u32 = 1500;
+
+/// The position of a term in its group.
+pub type TermId = u16;
+/// The position of an access in its group.
+pub type AccessId = u16;
+/// The access that visits the group's shape in C order.
+pub const DENSE: AccessId = 0;
+
+pub type Arguments = SmallVec<[TermId; 4]>;
+
+/// One value of the kernel, for each element of the group's shape.
+#[derive(Debug)]
+pub enum Term {
+    Scalar(Scalar),
+    Position(AccessId),
+    /// Read from memory, until the planner decides to compute it here.
+    Load {
+        node: NodeId,
+        dtype: DType,
+        access: AccessId,
+    },
+    Computed {
+        node: NodeId,
+        arguments: Arguments,
+    },
+}
+
+/// A node that the kernel makes.
+#[derive(Debug)]
+pub enum Output {
+    /// All of a map's elements.
+    Whole(NodeId, TermId),
+    /// An update, a scatter or a reduction, from these arguments.
+    Special(NodeId, Arguments),
+}
+
+#[derive(Debug)]
+pub struct Group {
+    pub stream: Arc<Stream>,
+    pub shape: Shape,
+    pub size: usize,
+    /// `Some` if its outputs include reductions.
+    pub reduced: Option<Axes>,
+    /// Whether it overwrites part of a node.
+    pub updates: bool,
+    pub accesses: Vec<Access>,
+    pub terms: Vec<Term>,
+    /// The latest node first.
+    pub outputs: Vec<Output>,
+    pub load: Load,
+}
+
+/// What a kernel uses of the things that are limited.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Load {
+    pub operations: usize,
+    pub cost: u32,
+    /// Loads, positions, tables and outputs.
+    pub streams: usize,
+    pub scalar_words: usize,
+}
+
+/// A group as a job, with the node behind each buffer that the job reads.
+pub struct Wiring {
+    pub job: Job,
+    /// The access is `None` for a table.
+    pub inputs: Vec<(NodeId, DType, Option<AccessId>)>,
+    /// Those of the stores, then those of the folds.
+    pub outputs: Vec<NodeId>,
+}
+
+impl Group {
+    pub fn new(work: &Work) -> Self {
+        Self {
+            stream: work.stream.clone(),
+            shape: work.shape.clone(),
+            size: layout::size(&work.shape),
+            reduced: if let Effect::Reduce { axes } = work.effect { Some(axes) } else { None },
+            updates: work.effect.base().is_some(),
+            accesses: vec![Access::dense(&work.shape)],
+            terms: Vec::with_capacity(16),
+            outputs: vec![],
+            load: Load::default(),
+        }
+    }
+
+    pub fn has_room_for(&self, more: Load, device: &Capabilities) -> bool {
+        let rank = self.shape.iter().filter(|&&extent| extent > 1).count() + 1;
+        // A fold's partial results take up to twice the buffers.
+        let streams =
+            self.load.streams + more.streams + self.reduced.map_or(0, |_| self.outputs.len() + 1);
+        let words =
+            MAX_SETTINGS + rank + streams * (rank + 2) + self.load.scalar_words + more.scalar_words;
+        self.load.operations + more.operations <= MAX_OPERATIONS
+            && self.load.cost.saturating_add(more.cost) <= MAX_COST
+            && streams <= MAX_BUFFERS
+            && 8 * words <= device.max_argument_bytes
+    }
+
+    pub fn intern(&mut self, access: Access) -> AccessId {
+        let known = self.accesses.iter().position(|known| *known == access);
+        known.unwrap_or_else(|| {
+            self.accesses.push(access);
+            self.accesses.len() - 1
+        }) as AccessId
+    }
+
+    pub fn push(&mut self, term: Term) -> TermId {
+        match term {
+            Term::Scalar(scalar) => self.load.scalar_words += scalar.words().len(),
+            Term::Position(_) | Term::Load { .. } => self.load.streams += 1,
+            Term::Computed { .. } => {}
+        }
+        self.terms.push(term);
+        self.terms.len() as TermId - 1
+    }
+
+    /// Numbers the terms from the outputs down, so that the same expression gives the same key
+    /// in whatever order it was recorded.
+    pub fn wire(&self, graph: &Graph) -> Wiring {
+        let job = Job {
+            expression: Expression {
+                steps: Vec::with_capacity(self.terms.len() + 1),
+                ..Expression::default()
+            },
+            shape: self.shape.clone(),
+            reduced: self.reduced.unwrap_or_default(),
+            ..Job::default()
+        };
+        let wiring = Wiring { job, inputs: vec![], outputs: vec![] };
+        let mut wirer = Wirer { graph, group: self, steps: vec![None; self.terms.len()], wiring };
+        let (mut stored, mut folded) = (vec![], vec![]);
+        for output in self.outputs.iter().rev() {
+            match *output {
+                Output::Whole(node, term) => {
+                    stored.push((node, Store { value: wirer.step(term), position: None }));
+                }
+                Output::Special(node, ref terms) => {
+                    let &Work { op, output, dtype, ref effect, .. } = wirer.work(node);
+                    let mut arguments: SmallVec<[_; 4]> =
+                        terms.iter().map(|&term| wirer.step(term)).collect();
+                    if let Effect::Reduce { .. } = effect {
+                        folded.push((node, Fold { op, output, dtype, arguments }));
+                    } else {
+                        let position = arguments.get(op.inputs.len()).copied();
+                        arguments.truncate(op.inputs.len());
+                        let value = wirer.push(Step::Apply { op, output, dtype, arguments });
+                        stored.push((node, Store { value, position }));
+                    }
+                }
+            }
+        }
+
+        let Wirer { mut wiring, .. } = wirer;
+        for (node, store) in stored {
+            let work = graph[node].work().expect("outputs are pending");
+            match &work.effect {
+                Effect::Update { region, .. } => wiring.job.accesses.push(region.clone()),
+                Effect::Scatter { .. } => {
+                    wiring.job.scalars.push((graph[node].bytes / work.dtype.size()) as u64)
+                }
+                _ => wiring.job.accesses.push(self.accesses[usize::from(DENSE)].clone()),
+            }
+            wiring.job.expression.stores.push(store);
+            wiring.outputs.push(node);
+        }
+        wiring
+            .job
+            .accesses
+            .extend(self.reduced.map(|axes| Access::dense(&axes.collapse(&self.shape))));
+        for (node, fold) in folded {
+            wiring.job.expression.folds.push(fold);
+            wiring.outputs.push(node);
+        }
+        wiring
+    }
+}
+
+struct Wirer<'a> {
+    graph: &'a Graph,
+    group: &'a Group,
+    steps: Vec<Option<StepId>>,
+    wiring: Wiring,
+}
+
+impl<'a> Wirer<'a> {
+    fn work(&self, node: NodeId) -> &'a Work {
+        self.graph[node].work().expect("computed nodes are pending")
+    }
+
+    fn push(&mut self, step: Step) -> StepId {
+        let steps = &mut self.wiring.job.expression.steps;
+        steps.push(step);
+        steps.len() as StepId - 1
+    }
+
+    /// The recursion is no deeper than a group's operations.
+    fn step(&mut self, term: TermId) -> StepId {
+        if let Some(step) = self.steps[usize::from(term)] {
+            return step;
+        }
+        let group = self.group;
+        let job = &mut self.wiring.job;
+        let step = match group.terms[usize::from(term)] {
+            Term::Scalar(scalar) => {
+                job.scalars.extend(scalar.words());
+                Step::Scalar(scalar.dtype())
+            }
+            Term::Position(access) => {
+                job.accesses.push(group.accesses[usize::from(access)].clone());
+                Step::Position
+            }
+            Term::Load { node, dtype, access } => {
+                job.accesses.push(group.accesses[usize::from(access)].clone());
+                self.wiring.inputs.push((node, dtype, Some(access)));
+                Step::Load(dtype)
+            }
+            Term::Computed { node, ref arguments } => {
+                let arguments: SmallVec<[_; 4]> =
+                    arguments.iter().map(|&term| self.step(term)).collect();
+                let &Work { op, output, dtype, ref effect, .. } = self.work(node);
+                match *effect {
+                    Effect::Gather { table } => {
+                        self.wiring
+                            .job
+                            .scalars
+                            .push((self.graph[table].bytes / dtype.size()) as u64);
+                        self.wiring.inputs.push((table, dtype, None));
+                        Step::Gather { dtype, position: arguments[0] }
+                    }
+                    _ => Step::Apply { op, output, dtype, arguments },
+                }
+            }
+        };
+        let id = self.push(step);
+        self.steps[usize::from(term)] = Some(id);
+        id
+    }
+}

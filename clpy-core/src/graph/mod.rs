@@ -1,0 +1,169 @@
+//! The deferred graph: operations are recorded as nodes, and run as fused kernels when needed.
+//!
+//! Each device has one graph behind one lock, which is never held while compiling or waiting.
+//! `plan` divides pending nodes among kernels, `execute` gives those their buffers and launches
+//! them, and `evaluate` drives both.
+
+mod evaluate;
+mod execute;
+mod group;
+mod node;
+mod plan;
+mod rhythm;
+mod storage;
+
+use std::ops::{Index, IndexMut};
+
+pub(crate) use evaluate::Binding;
+pub(crate) use node::{Effect, NodeId, Operand};
+use node::{Node, State, Work};
+pub(crate) use storage::Storage;
+
+use crate::codegen::Routes;
+use crate::device::{Block, Pool, Ticket};
+use crate::host::Origin;
+
+#[derive(Default)]
+pub(crate) struct Graph {
+    nodes: Vec<Node>,
+    vacant: Vec<NodeId>,
+    /// Pending nodes in the order of recording, among entries that are out of date.
+    queue: Vec<(NodeId, u64)>,
+    pending: usize,
+    /// The pending nodes that are held.
+    pending_held: usize,
+    /// Memory that only pending nodes keep alive.
+    retained_bytes: usize,
+    /// Advances at every change, so that a plan can tell that it is out of date.
+    clock: u64,
+    rhythm: rhythm::Rhythm,
+    routes: Routes,
+    pub pool: Pool,
+}
+
+impl Index<NodeId> for Graph {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0 as usize]
+    }
+}
+
+impl IndexMut<NodeId> for Graph {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.0 as usize]
+    }
+}
+
+impl Graph {
+    /// Adds a node that is held.
+    fn insert(&mut self, state: State, bytes: usize, origin: Origin) -> NodeId {
+        self.clock += 1;
+        let node = Node { state, bytes, origin, held: true, readers: 0, pinned: false };
+        match self.vacant.pop() {
+            Some(id) => {
+                self[id] = node;
+                id
+            }
+            None => {
+                self.nodes.push(node);
+                NodeId(self.nodes.len() as u32 - 1)
+            }
+        }
+    }
+
+    fn insert_pending(&mut self, mut work: Work, bytes: usize, origin: Origin) -> NodeId {
+        work.inputs().for_each(|input| self[input].readers += 1);
+        work.sequence = self.clock;
+        let (sequence, pinned) =
+            (work.sequence, work.effect.base().is_some_and(|base| self[base].pinned));
+        let id = self.insert(State::Pending(work), bytes, origin);
+        self[id].pinned = pinned;
+        if self.queue.len() > 2 * self.pending + 64 {
+            self.compact_queue();
+        }
+        self.queue.push((id, sequence));
+        self.pending += 1;
+        self.pending_held += 1;
+        id
+    }
+
+    fn compact_queue(&mut self) {
+        let nodes = &self.nodes;
+        self.queue.retain(|&(id, sequence)| {
+            nodes[id.0 as usize].work().is_some_and(|w| w.sequence == sequence)
+        });
+    }
+
+    /// Notes that no array shows this node any more.
+    fn let_go(&mut self, id: NodeId) {
+        self.clock += 1;
+        self[id].held = false;
+        match self[id].state {
+            State::Pending(_) => self.pending_held -= 1,
+            State::Stored { .. } => self.retained_bytes += self[id].bytes,
+            _ => {}
+        }
+        if self[id].readers == 0 {
+            self.transition(id, State::Vacant);
+        }
+    }
+
+    fn drop_reader(&mut self, id: NodeId) {
+        self.clock += 1;
+        self[id].readers -= 1;
+        if self[id].readers == 0 && !self[id].held {
+            self.transition(id, State::Vacant);
+        }
+    }
+
+    /// Changes a node's state, and frees whatever only its old state kept alive. It loops,
+    /// since a chain of nodes can be deeper than the stack.
+    fn transition(&mut self, id: NodeId, state: State) {
+        let mut orphans = smallvec::SmallVec::<[NodeId; 8]>::new();
+        let mut next = Some((id, state));
+        while let Some((id, state)) = next {
+            match self.replace_state(id, state) {
+                State::Stored { block, .. } => self.pool.give_back(block),
+                State::Pending(work) => {
+                    for input in work.inputs() {
+                        self[input].readers -= 1;
+                        if self[input].readers == 0 && !self[input].held {
+                            orphans.push(input);
+                        }
+                    }
+                }
+                State::Vacant | State::Failed(_) => {}
+            }
+            next = orphans.pop().map(|id| (id, State::Vacant));
+        }
+    }
+
+    /// Swaps a node's state, keeping the graph's totals true.
+    fn replace_state(&mut self, id: NodeId, state: State) -> State {
+        let (held, bytes) = (self[id].held, self[id].bytes);
+        match state {
+            State::Vacant => self.vacant.push(id),
+            State::Stored { .. } if !held => self.retained_bytes += bytes,
+            _ => {}
+        }
+        let old = std::mem::replace(&mut self[id].state, state);
+        match old {
+            State::Pending(_) => {
+                self.pending -= 1;
+                self.pending_held -= usize::from(held);
+            }
+            State::Stored { .. } if !held => self.retained_bytes -= bytes,
+            _ => {}
+        }
+        old
+    }
+
+    /// The buffer of a node that is known to be stored.
+    fn block_mut(&mut self, id: NodeId) -> (&mut Block, &mut Option<Ticket>) {
+        match &mut self[id].state {
+            State::Stored { block, ticket } => (block, ticket),
+            _ => unreachable!("the node was checked to be stored"),
+        }
+    }
+}

@@ -1,0 +1,376 @@
+//! Fusion: divides the pending nodes that some targets need among kernels.
+//!
+//! Nodes are visited once, from the latest to the earliest, so all of a node's uses are known
+//! when its turn comes. It is then computed inside each kernel that uses it, or stored: by one
+//! of those kernels, or by an earlier one. Groups are made in the reverse of their running
+//! order, so **a group with a higher number runs earlier**.
+
+use smallvec::SmallVec;
+
+use super::Graph;
+use super::group::{AccessId, Arguments, DENSE, Group, Load, Output, Term, TermId};
+use super::node::{Effect, NodeId, Operand, Work};
+use crate::device::Capabilities;
+use crate::layout::{self, Access};
+
+/// A node this cheap is computed again rather than stored and read back.
+const CHEAP: u32 = 4;
+/// The same, for a node that reads much less memory than it would fill.
+const CHEAP_TO_GENERATE: u32 = 24;
+/// A node this dear that is needed later is stored the first time it is computed.
+const DEAR: u32 = 200;
+/// Below this many elements a launch costs more than repeated arithmetic.
+const SMALL: usize = 1 << 13;
+
+/// Estimates for computing a node on the spot, with all the pending maps below it.
+#[derive(Clone, Copy, Default)]
+struct Cone {
+    operations: u32,
+    cost: u32,
+    loads: u32,
+    bytes_read: usize,
+    /// Memory that storing the node would let go.
+    bytes_retained: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Use {
+    group: usize,
+    /// `None` if the node must be in memory: a table, or the base of a write.
+    term: Option<TermId>,
+}
+
+#[derive(Clone, Default)]
+struct Facts {
+    cone: Cone,
+    is_target: bool,
+    /// The write that replaces this node.
+    overwritten_by: Option<NodeId>,
+    /// The first later write to memory that the node's cone reads. It must run before that.
+    deadline: Option<NodeId>,
+    uses: SmallVec<[Use; 2]>,
+    /// The references to it from nodes in the plan.
+    planned_readers: u32,
+    /// The group that stores it.
+    group: usize,
+}
+
+struct Planner<'a> {
+    graph: &'a Graph,
+    device: &'a Capabilities,
+    /// Indexes `facts`, for each node that the plan has met.
+    index: rustc_hash::FxHashMap<u32, u32>,
+    facts: Vec<Facts>,
+    groups: Vec<Group>,
+}
+
+/// An operand's access over a group's shape.
+enum Composed {
+    Known(AccessId),
+    New(Access),
+}
+
+impl Graph {
+    /// The kernels that store `targets`, in running order. The queue must be compact.
+    pub(super) fn plan(&self, targets: &[NodeId], device: &Capabilities) -> Vec<Group> {
+        let mut planner = Planner {
+            graph: self,
+            device,
+            index: Default::default(),
+            facts: vec![],
+            groups: vec![],
+        };
+        planner.index.reserve(2 * self.queue.len());
+        planner.facts.reserve(2 * self.queue.len());
+        let pending = || self.queue.iter().filter_map(|&(id, _)| Some((id, self[id].work()?)));
+        targets.iter().for_each(|&id| planner.facts(id).is_target = true);
+
+        // Writes run all together or not at all, so that each has one place in the order.
+        let writes = || pending().filter_map(|(id, work)| Some((id, work.effect.base()?)));
+        if writes().next().is_some() && self.reaches_a_write(targets) {
+            for (id, base) in writes() {
+                planner.facts(id).is_target = true;
+                planner.facts(base).overwritten_by = Some(id);
+            }
+        }
+        pending().for_each(|(id, work)| planner.survey(id, work));
+        pending().rev().for_each(|(id, work)| planner.decide(id, work));
+        planner.groups.reverse();
+        planner.groups
+    }
+
+    fn reaches_a_write(&self, targets: &[NodeId]) -> bool {
+        let mut seen: rustc_hash::FxHashSet<u32> = Default::default();
+        let mut stack = targets.to_vec();
+        while let Some(id) = stack.pop() {
+            match self[id].work() {
+                Some(work) if work.effect.base().is_some() => return true,
+                Some(work) if seen.insert(id.0) => stack.extend(work.reads()),
+                _ => {}
+            }
+        }
+        false
+    }
+}
+
+impl Planner<'_> {
+    fn facts(&mut self, id: NodeId) -> &mut Facts {
+        let index = *self.index.entry(id.0).or_insert_with(|| {
+            self.facts.push(Facts::default());
+            self.facts.len() as u32 - 1
+        });
+        &mut self.facts[index as usize]
+    }
+
+    /// Finds the node's cone and deadline from those of its inputs.
+    fn survey(&mut self, id: NodeId, work: &Work) {
+        let graph = self.graph;
+        let sequence = |id: NodeId| graph[id].work().map_or(0, |work| work.sequence);
+        let own_cost = if let Effect::Gather { .. } = work.effect { 8 } else { work.op.cost() };
+        let mut cone = Cone { operations: 1, cost: own_cost, ..Cone::default() };
+        let mut deadline: Option<NodeId> = None;
+        for input in work.reads() {
+            let (node, facts) = (&graph[input], self.facts(input));
+            let inlines = node.work().is_some_and(|work| work.effect.can_inline());
+            let bytes = node.bytes.min(graph[id].bytes);
+            let below = match inlines {
+                true => facts.cone,
+                false => Cone {
+                    loads: 1,
+                    bytes_read: bytes,
+                    bytes_retained: if node.held { 0 } else { node.bytes },
+                    ..Cone::default()
+                },
+            };
+            cone.operations = cone.operations.saturating_add(below.operations);
+            cone.cost = cone.cost.saturating_add(below.cost);
+            cone.loads = cone.loads.saturating_add(below.loads);
+            cone.bytes_read = cone.bytes_read.saturating_add(below.bytes_read);
+            cone.bytes_retained = cone.bytes_retained.max(below.bytes_retained);
+            let writes = [deadline, facts.overwritten_by, facts.deadline.filter(|_| inlines)];
+            deadline = writes
+                .into_iter()
+                .flatten()
+                .filter(|&w| sequence(w) > work.sequence)
+                .min_by_key(|&w| sequence(w));
+        }
+        let facts = self.facts(id);
+        (facts.cone, facts.deadline) = (cone, deadline);
+    }
+
+    fn decide(&mut self, id: NodeId, work: &Work) {
+        let node = &self.graph[id];
+        let facts = self.facts(id);
+        let uses = std::mem::take(&mut facts.uses);
+        let needed_later = node.held || node.readers > facts.planned_readers;
+        let (cone, deadline) = (facts.cone, facts.deadline);
+        let must_store = facts.is_target || (needed_later && deadline.is_some());
+        if uses.is_empty() && !must_store {
+            return;
+        }
+        work.inputs().for_each(|input| self.facts(input).planned_readers += 1);
+
+        // The latest group that can still read the node's inputs.
+        let last_chance = deadline.map(|write| self.facts(write).group);
+        let inlines_in_time = |each: &Use| last_chance.is_none_or(|last| each.group >= last);
+        let generated = cone.cost <= CHEAP_TO_GENERATE && cone.bytes_read <= node.bytes / 4;
+        let cheap = generated || (cone.cost <= CHEAP && cone.loads <= 2);
+        let worth_keeping = needed_later
+            && !generated
+            && (work.computed_before || cone.cost >= DEAR || cone.bytes_retained >= node.bytes / 2);
+        let repeats = uses.len() > 1
+            || uses.iter().any(|each| {
+                let size = self.groups[each.group].size;
+                size > SMALL && size > 2 * layout::size(&work.shape) && cone.cost > CHEAP
+            });
+        let inlines =
+            work.effect.can_inline() && !must_store && !worth_keeping && (cheap || !repeats);
+        if inlines && uses.iter().all(inlines_in_time) {
+            let composed: Option<SmallVec<[_; 2]>> =
+                uses.iter().map(|&each| self.compose(work, each)).collect();
+            if let Some(composed) = composed {
+                return uses
+                    .iter()
+                    .zip(composed)
+                    .for_each(|(&each, accesses)| self.inline(id, work, each, accesses));
+            }
+        }
+        self.store(id, work, &uses, last_chance, cone);
+    }
+
+    /// Makes the node an output of the best group that runs no later than its first use.
+    fn store(
+        &mut self,
+        id: NodeId,
+        work: &Work,
+        uses: &[Use],
+        last_chance: Option<usize>,
+        cone: Cone,
+    ) {
+        let first = uses.iter().map(|each| each.group).max();
+        let mut first_uses = uses.iter().filter(|each| Some(each.group) == first);
+        if let (Some(&only), None) = (first_uses.next(), first_uses.next())
+            && work.effect.can_inline()
+            && last_chance <= first
+            && let Some(term) = only.term
+            && let Term::Load { access: DENSE, .. } =
+                self.groups[only.group].terms[usize::from(term)]
+            && self.groups[only.group].size == layout::size(&work.shape)
+            && let Some(accesses) = self.compose(work, only)
+        {
+            // The kernel that first reads it visits each element once, so it can store it too.
+            self.inline(id, work, only, accesses);
+            return self.add_output(only.group, Output::Whole(id, term));
+        }
+
+        let earliest_allowed = first.max(last_chance).map_or(0, |group| group + 1);
+        let group = self.sibling(work, earliest_allowed, cone).unwrap_or_else(|| {
+            self.groups.push(Group::new(work));
+            self.groups.len() - 1
+        });
+        self.facts(id).group = group;
+        let accesses = work.arguments.iter().map(|operand| match operand {
+            Operand::Read { access, .. } | Operand::Position(access)
+                if !access.is_dense(&work.shape) =>
+            {
+                Composed::New(access.clone())
+            }
+            _ => Composed::Known(DENSE),
+        });
+        let arguments = self.add_operation(group, work, accesses);
+        let output = match work.effect.can_inline() {
+            true => {
+                Output::Whole(id, self.groups[group].push(Term::Computed { node: id, arguments }))
+            }
+            false => Output::Special(id, arguments),
+        };
+        self.add_output(group, output);
+    }
+
+    /// A recent group with the same loops, and room for most of the node's cone.
+    fn sibling(&self, work: &Work, earliest_allowed: usize, cone: Cone) -> Option<usize> {
+        let reduced = match work.effect {
+            Effect::Reduce { axes } => Some(axes),
+            Effect::Map | Effect::Gather { .. } => None,
+            Effect::Update { .. } | Effect::Scatter { .. } => return None,
+        };
+        let own = load_of(work);
+        let load = Load {
+            operations: cone.operations.min(32) as usize,
+            cost: cone.cost.min(400).max(own.cost),
+            streams: own.streams + cone.loads.min(6) as usize + 1,
+            ..own
+        };
+        (earliest_allowed..self.groups.len()).rev().take(4).find(|&number| {
+            let group = &self.groups[number];
+            (group.reduced, group.updates, &group.shape) == (reduced, false, &work.shape)
+                && group.stream.id() == work.stream.id()
+                && group.has_room_for(load, self.device)
+        })
+    }
+
+    /// The node's operands as seen from one use, if it can be computed there.
+    fn compose(&self, work: &Work, each: Use) -> Option<SmallVec<[Composed; 2]>> {
+        let group = &self.groups[each.group];
+        let Term::Load { dtype, access: outer, .. } = group.terms[usize::from(each.term?)] else {
+            return None;
+        };
+        if dtype != work.dtype
+            || group.stream.id() != work.stream.id()
+            || !group.has_room_for(load_of(work), self.device)
+        {
+            return None;
+        }
+        let composed = work.arguments.iter().map(|operand| match operand {
+            Operand::Read { access, .. } | Operand::Position(access)
+                if !access.is_dense(&work.shape) =>
+            {
+                group.accesses[usize::from(outer)]
+                    .through(&group.shape, &work.shape, access)
+                    .map(Composed::New)
+            }
+            _ => Some(Composed::Known(outer)),
+        });
+        composed.collect()
+    }
+
+    fn inline(&mut self, id: NodeId, work: &Work, each: Use, accesses: SmallVec<[Composed; 2]>) {
+        let arguments = self.add_operation(each.group, work, accesses.into_iter());
+        let group = &mut self.groups[each.group];
+        group.load.streams -= 1;
+        group.terms[usize::from(each.term.expect("only loads are inlined"))] =
+            Term::Computed { node: id, arguments };
+    }
+
+    /// Adds a node's operands to a group, as loads for now.
+    fn add_operation(
+        &mut self,
+        number: usize,
+        work: &Work,
+        accesses: impl Iterator<Item = Composed>,
+    ) -> Arguments {
+        let group = &mut self.groups[number];
+        group.load.operations += 1;
+        group.load.cost += work.op.cost();
+        if let Effect::Gather { table: node }
+        | Effect::Update { base: node, .. }
+        | Effect::Scatter { base: node } = work.effect
+        {
+            group.load.streams += 1;
+            group.load.scalar_words += 1;
+            self.facts(node).uses.push(Use { group: number, term: None });
+        }
+        let term = |(operand, composed): (&Operand, Composed)| {
+            let access = match composed {
+                Composed::Known(access) => access,
+                Composed::New(access) => self.groups[number].intern(access),
+            };
+            match *operand {
+                Operand::Scalar(scalar) => self.groups[number].push(Term::Scalar(scalar)),
+                Operand::Position(_) => self.groups[number].push(Term::Position(access)),
+                Operand::Read { node, dtype, .. } => self.load(number, node, dtype, access),
+            }
+        };
+        work.arguments.iter().zip(accesses).map(term).collect()
+    }
+
+    fn load(
+        &mut self,
+        group: usize,
+        node: NodeId,
+        dtype: crate::DType,
+        access: AccessId,
+    ) -> TermId {
+        let mut uses = std::mem::take(&mut self.facts(node).uses);
+        let same = |&term: &TermId| matches!(self.groups[group].terms[usize::from(term)], Term::Load { dtype: d, access: a, .. } if (d, a) == (dtype, access));
+        let known =
+            uses.iter().filter(|each| each.group == group).filter_map(|each| each.term).find(same);
+        let term = known.unwrap_or_else(|| {
+            let term = self.groups[group].push(Term::Load { node, dtype, access });
+            uses.push(Use { group, term: Some(term) });
+            term
+        });
+        self.facts(node).uses = uses;
+        term
+    }
+
+    fn add_output(&mut self, group: usize, output: Output) {
+        self.groups[group].load.streams += 1;
+        self.groups[group].outputs.push(output);
+    }
+}
+
+/// At most what one node adds to a kernel.
+fn load_of(work: &Work) -> Load {
+    let scalar_words = work.arguments.iter().map(|operand| match operand {
+        Operand::Scalar(scalar) => scalar.words().len(),
+        _ => 0,
+    });
+    let scalars = scalar_words.clone().filter(|&words| words > 0).count();
+    Load {
+        operations: 1,
+        cost: work.op.cost(),
+        streams: work.arguments.len() - scalars + 1,
+        scalar_words: scalar_words.sum::<usize>() + 1,
+    }
+}

@@ -1,0 +1,41 @@
+//! The memory that arrays share, as the user sees it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::{Graph, NodeId};
+use crate::device::Device;
+
+/// Points to the node that holds its present contents. A write moves it to a new node, which
+/// every view then sees.
+#[derive(Debug)]
+pub(crate) struct Storage {
+    pub device: &'static Device,
+    pub bytes: usize,
+    /// Read and written only under the graph's lock.
+    node: AtomicU32,
+}
+
+impl Storage {
+    /// Takes over a new node. It must not be dropped while the graph is locked.
+    pub(super) fn new(device: &'static Device, graph: &Graph, node: NodeId) -> Arc<Self> {
+        Arc::new(Self { device, bytes: graph[node].bytes, node: AtomicU32::new(node.0) })
+    }
+
+    pub fn node(&self, _locked: &Graph) -> NodeId {
+        NodeId(self.node.load(Ordering::Relaxed))
+    }
+
+    pub(super) fn move_to(&self, graph: &mut Graph, node: NodeId) {
+        graph.let_go(NodeId(self.node.swap(node.0, Ordering::Relaxed)));
+    }
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        if let Ok(mut graph) = self.device.graph() {
+            let node = self.node(&graph);
+            graph.let_go(node);
+        }
+    }
+}

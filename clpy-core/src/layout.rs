@@ -1,0 +1,247 @@
+//! Shapes, and affine maps from a shape's indices to positions in a buffer.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::Result;
+use crate::error::bail;
+
+pub type Shape = SmallVec<[usize; 4]>;
+/// In elements.
+pub type Strides = SmallVec<[isize; 4]>;
+
+/// NumPy's limit, which also lets a set of axes be one word.
+pub const MAX_RANK: usize = 64;
+
+/// A set of axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Axes(pub u64);
+
+impl Axes {
+    pub fn all(rank: usize) -> Self {
+        Self(u64::MAX.checked_shr((MAX_RANK - rank) as u32).unwrap_or(0))
+    }
+
+    pub fn contains(self, axis: usize) -> bool {
+        self.0 >> axis & 1 == 1
+    }
+
+    /// `shape` with these axes shrunk to one element.
+    pub fn collapse(self, shape: &[usize]) -> Shape {
+        shape.iter().enumerate().map(|(axis, &n)| if self.contains(axis) { 1 } else { n }).collect()
+    }
+}
+
+pub fn size(shape: &[usize]) -> usize {
+    shape.iter().product()
+}
+
+/// The number of elements, if an array of this shape and item size can be addressed at all.
+pub fn checked_size(shape: &[usize], item_size: usize) -> Result<usize> {
+    if shape.len() > MAX_RANK {
+        bail!(Value, "an array has at most {MAX_RANK} dimensions, not {}", shape.len());
+    }
+    let bytes = shape.iter().try_fold(item_size, |bytes, &n| bytes.checked_mul(n.max(1)));
+    match bytes.map(isize::try_from) {
+        Some(Ok(_)) => Ok(size(shape)),
+        _ => bail!(
+            Value,
+            "array is too big: shape {} has more bytes than can be addressed",
+            show(shape)
+        ),
+    }
+}
+
+/// C order.
+pub fn dense_strides(shape: &[usize]) -> Strides {
+    let mut strides: Strides = smallvec![1; shape.len()];
+    for axis in (1..shape.len()).rev() {
+        strides[axis - 1] = strides[axis] * shape[axis].max(1) as isize;
+    }
+    strides
+}
+
+/// Widens `shape` so that `other` broadcasts to it, or returns false.
+pub fn broadcast_into(shape: &mut Shape, other: &[usize]) -> bool {
+    if other.len() > shape.len() {
+        shape.insert_from_slice(0, &other[..other.len() - shape.len()]);
+    }
+    shape.iter_mut().rev().zip(other.iter().rev()).all(|(extent, &other)| {
+        if *extent == 1 {
+            *extent = other;
+        }
+        *extent == other || other == 1
+    })
+}
+
+/// A shape as Python prints it.
+pub fn show(shape: &[impl ToString]) -> String {
+    let extents: Vec<_> = shape.iter().map(ToString::to_string).collect();
+    format!("({}{})", extents.join(", "), if shape.len() == 1 { "," } else { "" })
+}
+
+/// Position `offset + Σ index[k] * strides[k]`, over a shape that its user knows. An axis of
+/// one element has stride zero, so equal maps compare equal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub offset: isize,
+    pub strides: Strides,
+}
+
+impl Access {
+    pub fn new(shape: &[usize], offset: isize, strides: &[isize]) -> Self {
+        let strides =
+            shape.iter().zip(strides).map(|(&n, &stride)| if n == 1 { 0 } else { stride });
+        Self { offset, strides: strides.collect() }
+    }
+
+    pub fn dense(shape: &[usize]) -> Self {
+        Self::new(shape, 0, &dense_strides(shape))
+    }
+
+    pub fn is_dense(&self, shape: &[usize]) -> bool {
+        let mut expected = 1;
+        self.offset == 0
+            && shape.iter().zip(&self.strides).rev().all(|(&n, &stride)| {
+                let matches = n == 1 || stride == expected;
+                expected *= n as isize;
+                matches
+            })
+    }
+
+    /// The least and greatest positions, for a shape that is not empty.
+    pub fn bounds(&self, shape: &[usize]) -> (isize, isize) {
+        let reaches =
+            shape.iter().zip(&self.strides).map(|(&n, &stride)| (n as isize - 1) * stride);
+        reaches.fold((self.offset, self.offset), |(low, high), r| (low + r.min(0), high + r.max(0)))
+    }
+
+    pub fn may_overlap(&self, other: &Self, shape: &[usize]) -> bool {
+        let ((low, high), (other_low, other_high)) = (self.bounds(shape), other.bounds(shape));
+        low <= other_high && other_low <= high
+    }
+
+    /// `self` reads, over `shape`, a dense array of `inner_shape`, each element of which is
+    /// computed from position `inner`. This gives the direct map, if it is affine.
+    pub fn through(&self, shape: &[usize], inner_shape: &[usize], inner: &Self) -> Option<Self> {
+        let mut result = Self { offset: inner.offset, strides: smallvec![0; shape.len()] };
+        let mut rest = self.clone();
+        // Split the offset and the strides into digits, one for each run of the inner map.
+        for (extent, stride) in runs(inner_shape, &inner.strides).into_iter().rev() {
+            let extent = extent as isize;
+            let digits = Self {
+                offset: rest.offset % extent,
+                strides: rest.strides.iter().map(|step| step % extent).collect(),
+            };
+            let (low, high) = digits.bounds(shape);
+            if low < 0 || high >= extent {
+                return None;
+            }
+            result.offset += digits.offset * stride;
+            rest.offset /= extent;
+            for axis in 0..shape.len() {
+                result.strides[axis] += digits.strides[axis] * stride;
+                rest.strides[axis] /= extent;
+            }
+        }
+        Some(result)
+    }
+
+    /// The rest of a buffer of `len` elements as a few strided regions, if this map's axes nest.
+    pub fn complement(&self, shape: &[usize], len: usize) -> Option<Vec<(Shape, Self)>> {
+        let mut axes: Vec<_> =
+            shape.iter().zip(&self.strides).map(|(&n, s)| (n, s.abs())).collect();
+        axes.retain(|&(extent, _)| extent > 1);
+        axes.sort_by_key(|&(_, stride)| -stride);
+        let (low, high) = self.bounds(shape);
+        let run = |offset: isize, end: isize| {
+            (smallvec![(end - offset) as usize], Self { offset, strides: smallvec![1] })
+        };
+        let mut regions: Vec<(Shape, Self)> = vec![run(0, low), run(high + 1, len as isize)];
+        let mut span = 1;
+        while let Some((extent, stride)) = axes.pop() {
+            let gap = usize::try_from(stride - span).ok()?;
+            let (shape, strides): (Shape, Strides) =
+                axes.iter().copied().chain([(extent - 1, stride), (gap, 1)]).unzip();
+            let access = Self::new(&shape, low + span, &strides);
+            regions.push((shape, access));
+            span += (extent as isize - 1) * stride;
+        }
+        regions.retain(|(shape, _)| size(shape) > 0);
+        Some(regions)
+    }
+}
+
+/// The extent and stride of each run of axes that step as one.
+pub fn runs(shape: &[usize], strides: &[isize]) -> SmallVec<[(usize, isize); 4]> {
+    let mut runs: SmallVec<[(usize, isize); 4]> = SmallVec::new();
+    for (&extent, &stride) in shape.iter().zip(strides).filter(|axis| *axis.0 != 1) {
+        match runs.last_mut() {
+            Some(outer) if outer.1 == stride * extent as isize => {
+                *outer = (outer.0 * extent, stride)
+            }
+            _ => runs.push((extent, stride)),
+        }
+    }
+    runs
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    fn positions(shape: &[usize], access: &Access) -> Vec<isize> {
+        shape.iter().zip(&access.strides).fold(vec![access.offset], |outer, (&n, &stride)| {
+            outer.iter().flat_map(|p| (0..n as isize).map(move |i| p + i * stride)).collect()
+        })
+    }
+
+    /// A map whose least position is in `0..4`.
+    fn strided() -> impl Strategy<Value = (Shape, Access)> {
+        (prop::collection::vec((1..5_usize, -9..10_isize), 0..4), 0..4_isize).prop_map(
+            |(axes, low)| {
+                let (shape, strides): (Shape, Strides) = axes.into_iter().unzip();
+                let mut access = Access::new(&shape, 0, &strides);
+                access.offset = low - access.bounds(&shape).0;
+                (shape, access)
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        #[test]
+        fn composed_maps_reach_the_same_positions((shape, outer) in strided(), (inner_shape, inner) in strided()) {
+            let in_range = outer.bounds(&shape).1 < size(&inner_shape) as isize;
+            if let Some(direct) = outer.through(&shape, &inner_shape, &inner).filter(|_| in_range) {
+                let table = positions(&inner_shape, &inner);
+                let expected: Vec<_> = positions(&shape, &outer).iter().map(|&p| table[p as usize]).collect();
+                prop_assert_eq!(positions(&shape, &direct), expected);
+            }
+        }
+
+        #[test]
+        fn a_region_and_its_complement_cover_the_buffer_once((shape, access) in strided(), spare in 1..4_isize) {
+            let len = access.bounds(&shape).1 + spare;
+            if let Some(rest) = access.complement(&shape, len as usize) {
+                let mut all = positions(&shape, &access);
+                all.extend(rest.iter().flat_map(|(shape, access)| positions(shape, access)));
+                all.sort();
+                prop_assert_eq!(all, (0..len).collect::<Vec<_>>());
+            }
+        }
+    }
+
+    #[test]
+    fn a_transposed_window_composes() {
+        let window = Access::new(&[3, 2], 6, &[1, 5]);
+        let column = Access::new(&[4, 5], 7, &[2, 0]);
+        assert_eq!(
+            window.through(&[3, 2], &[4, 5], &column),
+            Some(Access::new(&[3, 2], 9, &[0, 2]))
+        );
+    }
+}
