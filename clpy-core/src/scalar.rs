@@ -71,7 +71,7 @@ impl Scalar {
         let single = |value: f32| u64::from(value.to_bits());
         let words = match (dtype, number) {
             (DType::Bool, _) => [if re != 0.0 || im != 0.0 { u64::MAX } else { 0 }, 0],
-            (DType::Float16, _) => [single(f16::from_f64_const(re).to_f32()), 0],
+            (DType::Float16, _) => [single(f16::from_f32(rounded_to_odd(re)).to_f32()), 0],
             // Going through float64 would round twice.
             (DType::Float32 | DType::Complex64, Number::Int(value)) => [single(value as f32), 0],
             (DType::Float32 | DType::Complex64, _) => [single(re as f32), single(im as f32)],
@@ -128,6 +128,13 @@ impl Scalar {
     pub(crate) fn words(&self) -> &[u64] {
         &self.words[..1 + usize::from(self.dtype.is_complex())]
     }
+}
+
+/// Narrows so that a second, coarser rounding gives what a single one would.
+fn rounded_to_odd(value: f64) -> f32 {
+    let single = value as f32;
+    let truncated = single.to_bits() - u32::from(f64::from(single).abs() > value.abs());
+    f32::from_bits(truncated | u32::from(f64::from(single) != value))
 }
 
 /// Keeps the bits that an integer dtype holds, extended to 64.

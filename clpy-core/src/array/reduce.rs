@@ -23,7 +23,8 @@ fn accumulator(dtype: DType) -> DType {
 }
 
 impl Reduction<'_> {
-    fn axes_of(&self, array: &Array) -> Result<Axes> {
+    /// The axes, checked against `array`.
+    pub fn axes_of(&self, array: &Array) -> Result<Axes> {
         let Some(axes) = self.axes else { return Ok(Axes::all(array.ndim())) };
         // NumPy lets a 0-d array be reduced along axis 0 or -1.
         if array.ndim() == 0 && matches!(axes, [0 | -1]) {

@@ -42,7 +42,7 @@ table! {
     DEG2RAD = Row::new("deg2rad", "T->T").float(|[x]| x * (PI / 180.0));
     RAD2DEG = Row::new("rad2deg", "T->T").float(|[x]| x * (180.0 / PI));
     SINC = Row::new("sinc", "T->T")
-        .float(|[x]| ((x * PI).sin() / (x * PI)).unless(x.eq(0), 1))
+        .float(|[x]| ((x * PI).sin() / (x * PI)).unless(x.eq(0), 1).unless(x.is_finite() & (x * PI).is_infinite(), 0))
         .complex(|[z]| (z.scale(PI).sin() / z.scale(PI)).unless(z.is_zero(), Complex::literal(z, 1.0, 0.0)));
     I0 = Row::new("i0", "T->T").float(|[x]| bessel_i0(x.fabs()));
 }
@@ -65,5 +65,5 @@ fn bessel_i0(x: Value) -> Value {
     // In two halves, so that the exponential does not overflow before the result does.
     let half = (x * 0.5).exp();
     let far = far * half / (x * (2.0 * PI)).sqrt() * half;
-    near.unless(x.gt(switch), far).unless(x.is_infinite(), x)
+    near.unless(x.gt(switch), far).unless(half.is_infinite(), half)
 }

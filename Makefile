@@ -1,0 +1,48 @@
+# Every target sets up what it needs in .venv. Only Rust and Python are assumed.
+
+PYTHON ?= python3
+export VIRTUAL_ENV := $(CURDIR)/.venv
+export PATH := $(VIRTUAL_ENV)/bin:$(PATH)
+export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
+
+BIN := $(VIRTUAL_ENV)/bin
+PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
+PYTEST := "$(BIN)/python" -m pytest --quiet
+SOURCES := $(shell find . -name target -prune -o -name .venv -prune -o -name corpus -prune -o -type f \
+	\( -name '*.rs' -o -name '*.cl' -o -name '*.lalrpop' -o -name Cargo.toml -o -path '*/include/*' \) -print)
+
+.PHONY: demo test test-matrix lint bench install
+
+demo: install
+	"$(BIN)/python" -m clpy examples/demo.py
+
+test: install
+	cargo test --locked --workspace
+	$(PYTEST)
+	CLPY_MASK=schedule=gpu,unified_memory=0 $(PYTEST) -m portable
+
+# Needs PoCL beside the default device.
+test-matrix: install
+	CLPY_MASK=interpret_up_to=0 $(PYTEST) -n 2 tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
+	CLPY_DEVICE=pocl cargo test --locked --workspace
+	CLPY_DEVICE=pocl $(PYTEST) -n 2 -m portable
+	CLPY_DEVICE=pocl CLPY_MASK=schedule=gpu,unified_memory=0 $(PYTEST) -n 2 -m portable
+
+lint: install
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	"$(BIN)/ruff" format --check
+	"$(BIN)/ruff" check
+	"$(BIN)/mypy"
+
+bench: install
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$(BIN)/python" -m benchmarks
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml Cargo.lock $(SOURCES)
+	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
+	$(PIP) 'maturin>=1.10,<2'
+	$(PIP) --no-build-isolation --editable '.[dev]'
+	"$(BIN)/python" -m clpy info >/dev/null 2>&1 || $(PIP) --no-build-isolation --editable '.[cpu]'
+	touch $@

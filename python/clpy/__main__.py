@@ -1,0 +1,74 @@
+"""`python -m clpy`: runs a CuPy program on ClPy, or describes the devices."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from . import _alias, _info
+
+USAGE = """\
+usage: python -m clpy script.py [arguments]   run a program with `cupy` meaning ClPy
+       python -m clpy -m module [arguments]   the same for a module
+       python -m clpy -c code [arguments]     the same for a line of code
+       python -m clpy info                    list the devices and their capabilities"""
+
+
+def main(arguments: list[str]) -> int:
+    match arguments:
+        case ["info"]:
+            return _info.show()
+        case ["-h" | "--help"]:
+            print(USAGE)
+            return 0
+        case ["-m" | "-c", _, *_]:
+            return run(arguments)
+        case [script, *_] if not script.startswith("-"):
+            if os.path.exists(script):
+                return run(arguments)
+            print(f"python -m clpy: can't open file {script!r}: no such file", file=sys.stderr)
+        case _:
+            print(USAGE, file=sys.stderr)
+    return 2
+
+
+def run(arguments: list[str]) -> int:
+    _alias.install(forced=True)
+    startup = str(Path(__file__).with_name("_startup"))
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [startup, os.getenv("PYTHONPATH")]))
+    try:
+        start(arguments)
+    except Exception as error:
+        error.__traceback__ = without_launcher(error.__traceback__)
+        sys.excepthook(type(error), error, error.__traceback__)
+        return 1
+    return 0
+
+
+def start(arguments: list[str]) -> None:
+    """Sets up `sys.argv` and `sys.path` as Python itself would, and runs the program."""
+    match arguments:
+        case ["-m", module, *rest]:
+            sys.argv[:] = ["-m", *rest]
+            runpy.run_module(module, run_name="__main__", alter_sys=True)
+        case ["-c", code, *rest]:
+            sys.argv[:] = ["-c", *rest]
+            program = sys.modules["__main__"] = type(sys)("__main__")
+            exec(compile(code, "<string>", "exec"), vars(program))
+        case [script, *_]:
+            sys.argv[:] = arguments
+            if not sys.flags.safe_path:
+                sys.path[0] = str(Path(script).resolve().parent)
+            runpy.run_path(os.path.abspath(script), run_name="__main__")
+
+
+def without_launcher(traceback: TracebackType | None) -> TracebackType | None:
+    ours = (globals(), vars(runpy))
+    while traceback and any(traceback.tb_frame.f_globals is names for names in ours):
+        traceback = traceback.tb_next
+    return traceback
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,5 @@
+"""`ndarray`: the parts of it that are Python, and the routines about arrays as such."""
+
+from .._native import ndarray, result_type, ufunc
+from . import methods, protocols
+from .routines import *

@@ -1,0 +1,108 @@
+"""The methods and attributes of `ndarray` that are not on any hot path."""
+
+import pickle
+from collections.abc import Iterator
+from types import GenericAlias
+from typing import IO, Any
+
+from .._creation.from_data import array
+from .._native import ndarray, ufunc
+from ..cuda.device import Device
+from .extend import extend
+
+_conjugate = ufunc("conjugate")
+
+
+class Flags:
+    """How an array lies in memory."""
+
+    def __init__(self, a: ndarray) -> None:
+        self.c_contiguous, self.f_contiguous = a._c_contiguous, a._f_contiguous
+        self.owndata = a.base is None
+
+    @property
+    def fnc(self) -> bool:
+        return self.f_contiguous and not self.c_contiguous
+
+    @property
+    def forc(self) -> bool:
+        return self.f_contiguous or self.c_contiguous
+
+    def __getitem__(self, name: str) -> bool:
+        attribute = {"C": "c_contiguous", "F": "f_contiguous", "O": "owndata"}.get(name, name)
+        if not (name.isupper() and hasattr(self, attribute.lower())):
+            raise KeyError(f"{name} is not a flag of a device array")
+        return getattr(self, attribute.lower())
+
+    def __repr__(self) -> str:
+        return "\n".join(f"  {name.upper()} : {value}" for name, value in vars(self).items())
+
+
+@extend(ndarray)
+class _Methods(ndarray):
+    @property
+    def flags(self) -> Flags:
+        return Flags(self)
+
+    @property
+    def device(self) -> Device:
+        return Device(self._device_id)
+
+    def conj(self) -> ndarray:
+        """The complex conjugate; a real array itself."""
+        return _conjugate(self) if self.dtype.kind == "c" else self
+
+    conjugate = conj
+
+    def tolist(self) -> Any:
+        """The elements as nested lists of Python numbers."""
+        return self.get().tolist()
+
+    def tobytes(self, order: Any = "C") -> bytes:
+        """The elements' bytes."""
+        return self.get(order="A").tobytes(order)
+
+    def tofile(self, fid: Any, sep: str = "", format: str = "%s") -> None:
+        """Writes the elements to a file, as `numpy.ndarray.tofile` does."""
+        self.get().tofile(fid, sep, format)
+
+    def dump(self, file: IO[bytes]) -> None:
+        """Pickles the array to an open file."""
+        pickle.dump(self, file, pickle.HIGHEST_PROTOCOL)
+
+    def dumps(self) -> bytes:
+        """The array, pickled."""
+        return pickle.dumps(self, pickle.HIGHEST_PROTOCOL)
+
+    def __iter__(self) -> Iterator[ndarray]:
+        if self.ndim == 0:
+            raise TypeError("iteration over a 0-d array")
+        return map(self.__getitem__, range(len(self)))
+
+    def __contains__(self, value: Any) -> bool:
+        return bool((self == value).any())
+
+    def __repr__(self) -> str:
+        return repr(self.get())
+
+    def __str__(self) -> str:
+        return str(self.get())
+
+    def __format__(self, specification: str) -> str:
+        return format(self.get(), specification)
+
+    def __bytes__(self) -> bytes:
+        return bytes(self.get())
+
+    def __copy__(self) -> ndarray:
+        return self.copy("K")
+
+    def __deepcopy__(self, memo: Any) -> ndarray:
+        with self.device:
+            return self.copy("K")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return array, (self.get(order="A"),)
+
+    def __class_getitem__(cls, parameters: Any) -> GenericAlias:
+        return GenericAlias(cls, parameters)

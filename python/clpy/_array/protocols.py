@@ -1,0 +1,54 @@
+"""How NumPy's own functions and scalars treat a device array."""
+
+import sys
+from collections.abc import Callable, Collection
+from typing import Any, NoReturn
+
+import numpy
+
+from .._creation.from_data import ImplicitConversionError
+from .._native import ndarray, ufunc
+from .extend import extend
+
+
+def _counterpart(function: Any, module: str) -> Any:
+    """Our function of the same name, in the same submodule."""
+    found: Any = sys.modules["clpy"]
+    for name in [*module.split(".")[1:], function.__name__]:
+        found = getattr(found, name, None)
+    return None if found is function else found
+
+
+@extend(ndarray)
+class _Protocols(ndarray):
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NoReturn:
+        raise ImplicitConversionError(
+            "Implicit conversion to a NumPy array is not allowed. "
+            "Use `.get()` to copy the array to the host."
+        )
+
+    def __array_ufunc__(
+        self, function: numpy.ufunc, method: str, *inputs: Any, **keywords: Any
+    ) -> Any:
+        ours = _counterpart(function, "numpy")
+        if not isinstance(ours, ufunc if method != "__call__" else Callable):  # type: ignore[arg-type]
+            return NotImplemented
+        known = (ndarray, numpy.ndarray)
+        if any(hasattr(x, "__array_ufunc__") and not isinstance(x, known) for x in inputs):
+            return NotImplemented
+        if len(keywords.get("out", ())) == 1:
+            (keywords["out"],) = keywords["out"]
+        # NumPy's comparisons wrap a scalar in a 0-d array before they get here.
+        inputs = tuple(x[()] if type(x) is numpy.ndarray and x.ndim == 0 else x for x in inputs)
+        return getattr(ours, method)(*inputs, **keywords)
+
+    def __array_function__(
+        self, function: Any, types: Collection[type], arguments: Any, keywords: Any
+    ) -> Any:
+        ours = _counterpart(function, function.__module__)
+        if ours is None or not all(issubclass(kind, ndarray | numpy.ndarray) for kind in types):
+            return NotImplemented
+        return ours(*arguments, **keywords)
+
+
+ndarray.__array_priority__ = 100

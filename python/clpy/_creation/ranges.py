@@ -1,0 +1,120 @@
+"""Evenly spaced values. They take no memory until something needs them there."""
+
+import math
+import operator
+from typing import Any
+
+import numpy
+
+from .. import _native
+from .._native import ndarray, ufunc
+from .._typing import ArrayLike, DType
+from ..cuda.device import Device
+from .from_data import asarray
+
+__all__ = ["arange", "linspace", "logspace", "meshgrid"]
+
+_floor, _where = ufunc("floor"), ufunc("where")
+
+
+def arange(start: Any, stop: Any = None, step: Any = 1, dtype: DType = None) -> ndarray:
+    """The values from `start` up to, but not including, `stop`."""
+    if stop is None:
+        start, stop = 0, start
+    bounds = [x.item() if hasattr(x, "item") else x for x in (start, stop, step)]
+    start, stop, step = bounds = [*bounds[:2], 1 if step is None else bounds[2]]
+    is_whole = all(isinstance(x, int) for x in bounds)
+    dtype = numpy.dtype((int if is_whole else float) if dtype is None else dtype)
+    count = max(-((start - stop) // step) if is_whole else math.ceil((stop - start) / step), 0)
+
+    if dtype.kind == "b" and count > 2:
+        raise TypeError("arange() gives at most two booleans")
+    if dtype.kind in "biu":
+        # Like NumPy, this truncates the first two values and steps by their difference.
+        first, second = int(start), int(start + step)
+        if count and dtype.kind != "b":
+            dtype.type(first)  # Raises OverflowError for a start that does not fit.
+        first, step = ((x + 2**63) % 2**64 - 2**63 for x in (first, second - first))
+        return _native.ramp(count, first, step).astype(dtype, copy=False)
+    values = _native.ramp(count, 0, 1).astype(numpy.promote_types(dtype, "f")) * step + start
+    return values.astype(dtype, copy=False)
+
+
+def linspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: DType = None,
+    axis: int = 0,
+) -> Any:
+    """`num` evenly spaced values from `start` to `stop`, which may be arrays."""
+    num = operator.index(num)
+    if num < 0:
+        raise ValueError(f"the number of samples, {num}, must not be negative")
+    start, stop = (x if numpy.isscalar(x) else asarray(x) for x in (start, stop))
+    working = _native.result_type(start, stop, 1.0)
+    dtype = working if dtype is None else numpy.dtype(dtype)
+    if not Device().capabilities["fp64"] and dtype.char not in "dD":
+        working = numpy.dtype("F" if working.kind == "c" else "f")
+    first, last = (asarray(x, working) for x in (start, stop))
+
+    span, intervals = last - first, num - 1 if endpoint else num
+    position = _native.ramp((num,) + (1,) * span.ndim, 0, (1,) + (0,) * span.ndim)
+    count = position.astype(working)
+    if intervals > 0:
+        step = span / intervals
+        # A step that underflows would lose the whole span.
+        values = _where(step == 0, count / intervals * span, count * step) + first
+        if endpoint:
+            values = _where(position == intervals, last, values)
+    else:
+        values = count * span + first
+    if dtype.kind in "iu":
+        values = _floor(values)
+
+    axes = list(range(1, values.ndim))
+    axes.insert(numpy.lib.array_utils.normalize_axis_index(axis, values.ndim), 0)
+    values = (values.transpose(axes) if axis else values).astype(dtype, copy=False)
+    if not retstep:
+        return values
+    if intervals <= 0:
+        return values, math.nan
+    has_arrays = isinstance(start, ndarray) or isinstance(stop, ndarray)
+    return values, step if has_arrays else (stop - start) / intervals
+
+
+def logspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = 50,
+    endpoint: bool = True,
+    base: Any = 10.0,
+    dtype: DType = None,
+    axis: int = 0,
+) -> ndarray:
+    """`base` raised to `num` evenly spaced powers."""
+    narrow = dtype is not None and not Device().capabilities["fp64"]
+    powers = linspace(start, stop, num, endpoint, dtype="f" if narrow else None, axis=axis)
+    values = base**powers
+    return values if dtype is None else values.astype(dtype, copy=False)
+
+
+def meshgrid(
+    *xi: ndarray, copy: bool = True, sparse: bool = False, indexing: str = "xy"
+) -> tuple[ndarray, ...]:
+    """The coordinates of a grid, one array for each of the vectors `xi`."""
+    if indexing not in ("xy", "ij"):
+        raise ValueError("indexing must be 'xy' or 'ij'")
+    axes = list(range(len(xi)))
+    if indexing == "xy":
+        axes[:2] = axes[1::-1]
+    grids = [
+        asarray(x).reshape([-1 if k == axis else 1 for k in range(len(xi))])
+        for x, axis in zip(xi, axes, strict=True)
+    ]
+    if not sparse:
+        shape = numpy.broadcast_shapes(*(grid.shape for grid in grids))
+        grids = [grid._broadcast_to(shape) for grid in grids]
+    return tuple(grid.copy() if copy else grid for grid in grids)

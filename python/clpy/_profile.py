@@ -1,0 +1,100 @@
+"""`clpy.profile`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from . import _native
+from ._info import format_bytes
+
+
+class Launch(NamedTuple):
+    name: str
+    interpreted: bool
+    line: str | None
+    """The file and line that made the kernel's last result."""
+    seconds: float
+
+
+class Build(NamedTuple):
+    source: str
+    from_disk: bool
+    seconds: float
+
+
+@dataclass
+class Profile:
+    """What the devices did during a block. It is filled in when the block ends."""
+
+    kernels: list[Launch] = field(default_factory=list, repr=False)
+    builds: list[Build] = field(default_factory=list, repr=False)
+    uploads: int = 0
+    upload_bytes: int = 0
+    downloads: int = 0
+    download_bytes: int = 0
+    peak_memory: int = 0
+    """The most bytes that arrays held at once, those from before the block included."""
+    seconds: float = 0.0
+
+    @property
+    def launches(self) -> int:
+        return len(self.kernels)
+
+    @property
+    def compiles(self) -> int:
+        """Programs that were built from source, and not found in either cache."""
+        return sum(not build.from_disk for build in self.builds)
+
+    @property
+    def transfers(self) -> int:
+        return self.uploads + self.downloads
+
+    @property
+    def kernel_seconds(self) -> float:
+        return sum(launch.seconds for launch in self.kernels)
+
+    @property
+    def build_seconds(self) -> float:
+        return sum(build.seconds for build in self.builds)
+
+    def __str__(self) -> str:
+        loaded = len(self.builds) - self.compiles
+        lines = [
+            f"time       {self.seconds * 1e3:.3f} ms",
+            f"launches   {self.launches} ({self.kernel_seconds * 1e3:.3f} ms on the device)",
+            f"compiles   {self.compiles}, {loaded} from disk ({self.build_seconds * 1e3:.3f} ms)",
+            f"uploads    {self.uploads} ({format_bytes(self.upload_bytes)})",
+            f"downloads  {self.downloads} ({format_bytes(self.download_bytes)})",
+            f"memory     {format_bytes(self.peak_memory)} at the peak",
+        ]
+        counts = Counter((launch.name, launch.line) for launch in self.kernels)
+        seconds = dict.fromkeys(counts, 0.0)
+        for launch in self.kernels:
+            seconds[launch.name, launch.line] += launch.seconds
+        for name, line in sorted(seconds, key=seconds.__getitem__, reverse=True)[:10]:
+            time, count = seconds[name, line] * 1e3, counts[name, line]
+            lines.append(f"{time:10.3f} ms {count:6}x  {name}  {line or ''}".rstrip())
+        return "\n".join(lines)
+
+
+@contextmanager
+def profile() -> Iterator[Profile]:
+    """Counts the launches, compiles, transfers and time of a block, in all threads.
+
+    Both ends synchronise the devices. A result that nothing refers to at the end is never
+    computed, so keep in a variable whatever should be counted.
+    """
+    result, recording = Profile(), _native.Recording()
+    try:
+        yield result
+    except BaseException:
+        recording.cancel()
+        raise
+    report = recording.stop()
+    result.kernels = [Launch(*launch) for launch in report["launches"]]
+    result.builds = [Build(*build) for build in report["builds"]]
+    result.uploads, result.upload_bytes = report["uploads"]
+    result.downloads, result.download_bytes = report["downloads"]
+    result.peak_memory, result.seconds = report["peak_memory"], report["seconds"]

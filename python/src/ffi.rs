@@ -1,0 +1,75 @@
+//! The calls into CPython that PyO3 has no safe form for.
+
+#![allow(unsafe_code)]
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::{PyErr, ffi};
+
+/// The memory of a C-contiguous host array, which stays in place until this is dropped.
+pub struct HostMemory<'py> {
+    view: Box<ffi::Py_buffer>,
+    _attached: Python<'py>,
+}
+
+impl<'py> HostMemory<'py> {
+    pub fn of(object: &Bound<'py, PyAny>) -> PyResult<Self> {
+        let mut view = Box::new(ffi::Py_buffer::new());
+        // SAFETY: both pointers are valid, and the thread is attached.
+        match unsafe {
+            ffi::PyObject_GetBuffer(object.as_ptr(), &raw mut *view, ffi::PyBUF_C_CONTIGUOUS)
+        } {
+            0 => Ok(Self { view, _attached: object.py() }),
+            _ => Err(PyErr::fetch(object.py())),
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        if self.view.len == 0 {
+            return &[];
+        }
+        // SAFETY: the exporter keeps `len` bytes there until the view is released.
+        unsafe { std::slice::from_raw_parts(self.view.buf.cast(), self.view.len as usize) }
+    }
+
+    pub fn bytes_mut(&mut self) -> PyResult<&mut [u8]> {
+        match (self.view.readonly, self.view.len) {
+            (0, 0) => Ok(&mut []),
+            // SAFETY: as in `bytes`, and the exporter allows writing.
+            (0, len) => {
+                Ok(unsafe { std::slice::from_raw_parts_mut(self.view.buf.cast(), len as usize) })
+            }
+            _ => Err(PyValueError::new_err("the output array is read-only")),
+        }
+    }
+}
+
+impl Drop for HostMemory<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the view was filled by `PyObject_GetBuffer`, and the thread is attached.
+        unsafe { ffi::PyBuffer_Release(&raw mut *self.view) };
+    }
+}
+
+/// A running Python function.
+pub struct Frame<'py>(pub Bound<'py, PyAny>);
+
+impl<'py> Frame<'py> {
+    pub fn innermost(py: Python<'py>) -> Option<Self> {
+        // SAFETY: the thread is attached, and the result is null or a borrowed frame.
+        unsafe { Bound::from_borrowed_ptr_or_opt(py, ffi::PyEval_GetFrame().cast()) }.map(Self)
+    }
+
+    pub fn caller(&self) -> Option<Self> {
+        let caller = self.0.getattr(pyo3::intern!(self.0.py(), "f_back")).ok();
+        caller.filter(|frame| !frame.is_none()).map(Self)
+    }
+
+    /// Unlike reading `f_code`, this raises no audit event.
+    pub fn code(&self) -> Bound<'py, PyAny> {
+        // SAFETY: `self.0` is a frame, for which this returns a new reference.
+        unsafe {
+            Bound::from_owned_ptr(self.0.py(), ffi::PyFrame_GetCode(self.0.as_ptr().cast()).cast())
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! `clpy.ndarray`: the class, its attributes, and how results become Python objects.
+
+mod indexing;
+mod operators;
+mod reductions;
+mod shaping;
+mod transfer;
+
+use clpy_core::{Array, DType};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple, PyType};
+
+use crate::arguments::{Integers, OrderArg};
+use crate::creation::in_order;
+use crate::dtypes::{DTypeArg, dtype_object};
+use crate::errors::{Result, raise};
+
+/// An n-dimensional array on an OpenCL device, with the interface of `cupy.ndarray`.
+#[pyclass(subclass, weakref, name = "ndarray", module = "clpy")]
+pub struct NdArray {
+    pub array: Array,
+    /// The array that owns the memory, for a view.
+    base: Option<Py<NdArray>>,
+    pub is_subclass: bool,
+}
+
+impl From<Array> for NdArray {
+    fn from(array: Array) -> Self {
+        Self { array, base: None, is_subclass: false }
+    }
+}
+
+impl NdArray {
+    /// A result of the same class as `template`.
+    pub fn wrap_like<'py>(
+        py: Python<'py>,
+        array: Array,
+        template: Option<&Bound<'py, Self>>,
+    ) -> PyResult<Bound<'py, Self>> {
+        match template {
+            Some(template) => Self::derive(template, array),
+            None => Bound::new(py, Self::from(array)),
+        }
+    }
+
+    /// A view or a copy of `source`, of the same class.
+    pub fn derive<'py>(source: &Bound<'py, Self>, array: Array) -> PyResult<Bound<'py, Self>> {
+        let class = source.borrow().is_subclass.then(|| source.get_type());
+        Self::derive_as(source, array, class.as_ref())
+    }
+
+    fn derive_as<'py>(
+        source: &Bound<'py, Self>,
+        array: Array,
+        subclass: Option<&Bound<'py, PyType>>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let (py, own) = (source.py(), source.borrow());
+        let owner =
+            || own.base.as_ref().map_or_else(|| source.clone().unbind(), |base| base.clone_ref(py));
+        let base = array.shares_storage(&own.array).then(owner);
+        drop(own);
+        let derived = Self { array, base, is_subclass: subclass.is_some() };
+        let Some(subclass) = subclass else { return Bound::new(py, derived) };
+        // As in NumPy, the subclass's own `__new__` and `__init__` do not run.
+        let keywords = PyDict::new(py);
+        keywords.set_item(intern!(py, "_obj"), source)?;
+        let object = py.get_type::<Self>().call_method(
+            intern!(py, "__new__"),
+            (subclass, 0),
+            Some(&keywords),
+        )?;
+        let object = object.cast_into::<Self>()?;
+        *object.borrow_mut() = derived;
+        object.call_method1(intern!(py, "__array_finalize__"), (source,))?;
+        Ok(object)
+    }
+}
+
+pub fn warn_if_imaginary_is_lost(py: Python, from: DType, to: DType) -> PyResult<()> {
+    if from.is_complex() && !to.is_complex() && to != DType::Bool {
+        let category = py.import("numpy.exceptions")?.getattr("ComplexWarning")?;
+        PyErr::warn(
+            py,
+            &category,
+            c"Casting complex values to real discards the imaginary part",
+            1,
+        )?;
+    }
+    Ok(())
+}
+
+#[pymethods]
+impl NdArray {
+    #[new]
+    #[classmethod]
+    #[pyo3(signature = (shape, dtype=None, memptr=None, strides=None, order=None, *, _obj=None))]
+    fn new(
+        class: &Bound<PyType>,
+        shape: Integers,
+        dtype: Option<DTypeArg>,
+        memptr: Option<&Bound<PyAny>>,
+        strides: Option<Integers>,
+        order: Option<OrderArg>,
+        _obj: Option<PyRef<Self>>,
+    ) -> Result<Self> {
+        let dtype = dtype.map_or(DType::Float64, |dtype| dtype.0);
+        let array = match (_obj, memptr, strides) {
+            (Some(source), ..) => source.array.clone(),
+            (None, None, None) => in_order(&shape, order, |shape| Array::empty(shape, dtype))?,
+            (None, None, Some(_)) => raise!(PyValueError, "memptr is required if strides is given"),
+            (None, Some(memptr), strides) => {
+                let bytes = memptr.getattr("_bytes")?.cast_into::<Self>().map_err(PyErr::from)?;
+                shaping::over_bytes(&bytes.borrow().array, dtype, &shape, strides, order)?
+            }
+        };
+        Ok(Self { array, base: None, is_subclass: !class.is(class.py().get_type::<Self>()) })
+    }
+
+    /// An explicitly made instance of a subclass is finalised with `None`, as in NumPy.
+    #[pyo3(signature = (*_arguments, **_keywords))]
+    fn __init__(
+        this: &Bound<Self>,
+        _arguments: &Bound<PyTuple>,
+        _keywords: Option<&Bound<PyDict>>,
+    ) -> PyResult<()> {
+        if this.borrow().is_subclass {
+            this.call_method1(intern!(this.py(), "__array_finalize__"), (this.py().None(),))?;
+        }
+        Ok(())
+    }
+
+    /// Lets a subclass set up an instance that was made from `source`.
+    fn __array_finalize__(&self, _source: &Bound<PyAny>) {}
+
+    #[getter]
+    fn dtype<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        dtype_object(py, self.array.dtype())
+    }
+
+    #[getter]
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.array.shape())
+    }
+
+    #[setter]
+    fn set_shape(&mut self, shape: Integers) -> Result<()> {
+        match self.array.reshaped_view(&self.array.resolve_shape(&shape.0)?) {
+            Some(view) => self.array = view,
+            None => raise!(
+                PyAttributeError,
+                "incompatible shape for in-place modification; use reshape() to make a copy"
+            ),
+        }
+        Ok(())
+    }
+
+    /// In bytes.
+    #[getter]
+    fn strides<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let unit = if self.array.size() == 0 { 0 } else { self.itemsize() as isize };
+        PyTuple::new(py, self.array.strides().iter().map(|stride| stride.wrapping_mul(unit)))
+    }
+
+    #[getter]
+    fn ndim(&self) -> usize {
+        self.array.ndim()
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.array.size()
+    }
+
+    #[getter]
+    fn itemsize(&self) -> usize {
+        self.array.dtype().size()
+    }
+
+    #[getter]
+    fn nbytes(&self) -> usize {
+        self.array.nbytes()
+    }
+
+    #[getter]
+    fn base(&self, py: Python) -> Option<Py<Self>> {
+        self.base.as_ref().map(|base| base.clone_ref(py))
+    }
+
+    #[getter]
+    fn _c_contiguous(&self) -> bool {
+        self.array.is_c_contiguous()
+    }
+
+    #[getter]
+    fn _f_contiguous(&self) -> bool {
+        self.array.is_f_contiguous()
+    }
+
+    #[getter]
+    fn _device_id(&self) -> usize {
+        self.array.device().number()
+    }
+
+    /// The position of the first element in the storage, in elements.
+    #[getter]
+    fn _offset(&self) -> isize {
+        self.array.offset()
+    }
+
+    fn _shares_storage(&self, other: PyRef<Self>) -> bool {
+        self.array.shares_storage(&other.array)
+    }
+
+    fn __len__(&self) -> PyResult<usize> {
+        match self.array.shape().first() {
+            Some(&extent) => Ok(extent),
+            None => raise!(PyTypeError, "len() of unsized object"),
+        }
+    }
+}
