@@ -1,0 +1,1 @@
+"""Runs other projects' test suites against ClPy, from folders that the caller provides."""

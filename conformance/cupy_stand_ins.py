@@ -1,0 +1,85 @@
+"""The names that only CuPy's tests need: its `cupy.testing`, and probes for what ClPy lacks.
+
+A stand-in never replaces a name that ClPy has, and none computes anything.
+"""
+
+import importlib
+import math
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+
+class TestingFinder:
+    """Takes `cupy.testing` and its submodules from the sdist."""
+
+    def __init__(self, sdist: Path) -> None:
+        self.sdist = sdist
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name.split(".")[:2] != ["cupy", "testing"]:
+            return None
+        return PathFinder.find_spec(name, [str(self.sdist.joinpath(*name.split(".")[:-1]))])
+
+
+def provide(path: str, **names: Any) -> ModuleType:
+    """The module at `path`, made if there is none, with whichever of `names` it lacks."""
+    parent_path, _, leaf = path.rpartition(".")
+    parent = provide(parent_path) if parent_path else None
+    try:
+        module = importlib.import_module(path)
+    except ModuleNotFoundError:
+        module = sys.modules[path] = ModuleType(path)
+        module.__path__ = []
+        if parent:
+            setattr(parent, leaf, module)
+    for name, value in names.items():
+        if not hasattr(module, name):
+            setattr(module, name, value)
+    return module
+
+
+def ignore(*arguments: Any) -> None:
+    pass
+
+
+def install(sdist: Path) -> None:
+    sys.meta_path.insert(0, TestingFinder(sdist))
+
+    runtime = provide("cupy.cuda.runtime", is_hip=False, runtimeGetVersion=lambda: 12090)
+    driver = provide("cupy.cuda.driver", get_build_version=lambda: 12090)
+    provide("cupy.cuda.driver", _is_cuda_python=lambda: False)
+    provide("cupy_backends.cuda.api", runtime=runtime, driver=driver)
+    sys.modules["cupy_backends.cuda.api.runtime"] = runtime
+    sys.modules["cupy_backends.cuda.api.driver"] = driver
+    provide("cupy_backends.cuda.stream", is_ptds_enabled=lambda: False)
+    provide("cupy.cuda.cub", available=False)
+    provide("cupy.cuda.cutensor", available=False)
+    provide("cupy.cuda.device", get_compute_capability=lambda: "70")
+    stream = provide("cupy.cuda", get_local_runtime_version=lambda: 12090).Stream
+    if not hasattr(stream, "ptds"):
+        stream.ptds = stream.null
+
+    # There are no accelerators to choose between.
+    accelerators = {
+        f"{verb}_{kind}_accelerators": list if verb == "get" else ignore
+        for verb in ("get", "set")
+        for kind in ("routine", "reduction", "elementwise")
+    }
+    provide("cupy._core._accelerator", **accelerators)
+    provide("cupy._core", ndarray=provide("cupy").ndarray, **accelerators)
+    provide("cupy._core.internal", prod=math.prod)
+    provide("cupy._core._cub_reduction", _CUB_REDUCE_SIZE_THRESHOLD=1)
+    modes = ("DEFAULT", "PEDANTIC", "TF32", "FP16", "FP32", "FP64", "BF16")
+    provide("cupy._core._routines_linalg", **{f"COMPUTE_TYPE_{mode}": mode for mode in modes})
+    provide("cupy._core.core")
+    provide("cupy._core.flags")
+    provide("cupy._indexing.generate")
+    provide("cupy._util", ENABLE_SLICE_COPY=False)
+    provide("cupy.random._distributions")
+    provide("cupy.random._generator", _random_states={})
+    provide("cupy", poly1d=type("poly1d", (), {}))
+    provide("cupyx.scipy.sparse", issparse=lambda value: False)
+    importlib.import_module("cupy.testing")
