@@ -1,0 +1,166 @@
+//! Finds the functions to translate: kernels, the instances that are asked for, and exports.
+
+use std::collections::{HashMap, HashSet};
+
+use libclang::{Cursor, Kind, Unit};
+
+use super::probes::{Probes, Question};
+use super::syntax::{Syntax, user_declarations};
+use crate::{Diagnostic, Options};
+
+pub struct Entry<'u> {
+    pub function: Cursor<'u>,
+    pub name_expressions: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Found<'u> {
+    pub entries: Vec<Entry<'u>>,
+    /// The `__device__` and `__constant__` variables at namespace scope.
+    pub variables: Vec<Cursor<'u>>,
+    pub diagnostics: Vec<Diagnostic>,
+    positions: HashMap<Cursor<'u>, usize>,
+    searched: HashSet<Cursor<'u>>,
+}
+
+/// The probes that the options call for, which can go into the first parse.
+pub fn first_probes(options: &Options) -> Vec<Question> {
+    requests(options).map(|(name, is_kernel)| naming(name, is_kernel)).collect()
+}
+
+fn requests(options: &Options) -> impl Iterator<Item = (&String, bool)> {
+    let kernels = options.instantiate.iter().map(|name| (name, true));
+    kernels.chain(options.export.iter().map(|name| (name, false)))
+}
+
+fn naming(expression: &str, is_kernel: bool) -> Question {
+    let statement = format!("(void)&{};", expression.trim().trim_start_matches('&'));
+    if is_kernel { Question::on_host(&statement) } else { Question::on_device(&[], &statement) }
+}
+
+pub fn find<'u>(unit: &'u Unit, options: &Options, probes: &mut Probes<'u>) -> Found<'u> {
+    let declarations = user_declarations(unit.root());
+    let is_template = |d: &&Cursor| d.kind() == Kind::FunctionTemplate && d.has(Kind::CudaGlobal);
+    let templates: Vec<_> = declarations.iter().filter(is_template).copied().collect();
+    let mut found = Found::default();
+    for &declaration in &declarations {
+        match declaration.kind() {
+            Kind::Function if declaration.has(Kind::CudaGlobal) => _ = found.add(declaration),
+            Kind::Variable
+                if declaration.has(Kind::CudaDevice) || declaration.has(Kind::CudaConstant) =>
+            {
+                found.variables.extend((!declaration.ty().is_const()).then_some(declaration));
+            }
+            _ if !templates.is_empty() => found.search_for_launches(declaration),
+            _ => {}
+        }
+    }
+    for (name, is_kernel) in requests(options) {
+        found.add_named(name, is_kernel, probes);
+    }
+    for statement in explicit_instantiations(&templates) {
+        if let Ok(answer) = probes.ask(Question::on_host(&statement), "an instantiation") {
+            answer
+                .statements
+                .into_iter()
+                .for_each(|statement| found.search_for_launches(statement));
+        }
+    }
+
+    let used: HashSet<_> =
+        found.entries.iter().filter_map(|e| Some(e.function.template()?.canonical())).collect();
+    for template in templates.iter().filter(|t| t.is_definition() && !used.contains(&t.canonical()))
+    {
+        let name = template.qualified(template.name());
+        let warning =
+            Diagnostic::warning(format!("no instance of the kernel template `{name}` is used"));
+        let hint = format!("name one with --instantiate '{name}<...>'");
+        found.diagnostics.push(warning.at(template.location()).hint(hint));
+    }
+    if found.entries.is_empty() && found.diagnostics.is_empty() {
+        found.diagnostics.push(Diagnostic::warning("the source defines no kernel"));
+    }
+    found
+}
+
+impl<'u> Found<'u> {
+    fn add(&mut self, function: Cursor<'u>) -> Option<&mut Entry<'u>> {
+        let function = function.definition()?;
+        let position = *self.positions.entry(function).or_insert_with(|| {
+            self.entries.push(Entry { function, name_expressions: Vec::new() });
+            self.entries.len() - 1
+        });
+        Some(&mut self.entries[position])
+    }
+
+    fn add_named(&mut self, name: &str, is_kernel: bool, probes: &mut Probes<'u>) {
+        let answer = match probes.ask(naming(name, is_kernel), &format!("`{name}`")) {
+            Ok(answer) => answer,
+            Err(error) => return self.diagnostics.push(*error),
+        };
+        let named =
+            answer.statements.first().and_then(|s| s.find(&|node| node.kind() == Kind::DeclRef));
+        let function = named.and_then(Cursor::referenced);
+        let function = function.filter(|f| f.is_function() && f.has(Kind::CudaGlobal) == is_kernel);
+        match function.and_then(|function| self.add(function)) {
+            Some(entry) => entry.name_expressions.push(name.into()),
+            None => {
+                let wanted = if is_kernel { "__global__" } else { "__device__" };
+                self.diagnostics.push(Diagnostic::error(format!(
+                    "`{name}` is not a defined {wanted} function"
+                )));
+            }
+        }
+    }
+
+    /// Adds the kernels that host code names, also inside the templates that it instantiates.
+    fn search_for_launches(&mut self, code: Cursor<'u>) {
+        code.walk(&mut |node| {
+            let named = matches!(node.kind(), Kind::DeclRef | Kind::Call)
+                .then(|| node.referenced())
+                .flatten();
+            let Some(function) = named.filter(|f| f.is_function() && f.template().is_some()) else {
+                return;
+            };
+            if function.has(Kind::CudaGlobal) {
+                self.add(function);
+            } else if let Some(definition) = function.definition()
+                && !definition.is_built_in()
+                && self.searched.insert(definition)
+            {
+                self.search_for_launches(definition);
+            }
+        });
+    }
+}
+
+/// A statement that names the kernel of each `template __global__ void k<...>(...);`, which
+/// libclang does not list. They are looked for in the files that hold the templates.
+fn explicit_instantiations(templates: &[Cursor]) -> Vec<String> {
+    let mut statements = Vec::new();
+    let mut files = HashSet::new();
+    for start in templates.iter().filter_map(|template| template.position()) {
+        if !files.insert(start.path()) {
+            continue;
+        }
+        let tokens = start.tokens(usize::MAX);
+        for (index, pair) in tokens.windows(2).enumerate() {
+            if pair[0] != "template" || !matches!(pair[1].as_str(), "__global__" | "void") {
+                continue;
+            }
+            let declaration =
+                tokens[index..].split(|token| token == ";").next().unwrap_or_default();
+            let named =
+                |token: &String| templates.iter().find(|template| template.name() == *token);
+            if let Some((at, template)) =
+                declaration.iter().enumerate().find_map(|(i, t)| Some((i, named(t)?)))
+                && let Some(open) =
+                    declaration.iter().rposition(|token| token == "(").filter(|open| *open > at)
+            {
+                let name = template.qualified(declaration[at..open].join(" "));
+                statements.push(format!("void (*__0){} = &{name};", declaration[open..].join(" ")));
+            }
+        }
+    }
+    statements
+}

@@ -1,0 +1,329 @@
+//! The function being built: its statements, temporaries and order of evaluation.
+
+use std::collections::{HashMap, HashSet};
+
+use libclang::Cursor;
+
+use super::{Lowerer, Result, Value};
+use crate::ir::{self, Block, Expr, ExprKind, Function, Id, Local, Stmt, Type};
+
+/// An object whose destructor is still to run.
+pub type Cleanup<'u> = (Expr, libclang::Type<'u>);
+
+pub struct Body<'u> {
+    pub function: Function,
+    /// The innermost open block.
+    pub block: Block,
+    pub variables: HashMap<Cursor<'u>, Value>,
+    /// The object that `this` points to, and its class.
+    pub this: Option<(Expr, libclang::Type<'u>)>,
+    pub result_type: Option<libclang::Type<'u>>,
+    /// Where the result is built, if it cannot be returned by copying its bytes.
+    pub result_place: Option<Expr>,
+    /// The objects in scope, oldest first.
+    pub objects: Vec<Cleanup<'u>>,
+    /// How many of `objects` survive a `break`, and a `continue`.
+    pub break_depth: usize,
+    pub continue_depth: usize,
+    /// The temporaries of the full expression being lowered.
+    pub temporaries: Vec<Cleanup<'u>>,
+    /// Whether clang should fold what it can, as in the initialiser of a global.
+    pub folds: bool,
+    address_taken: HashSet<Id<Local>>,
+}
+
+impl Body<'_> {
+    pub fn new(function: Function) -> Self {
+        Self {
+            function,
+            block: Block::new(),
+            variables: HashMap::new(),
+            this: None,
+            result_type: None,
+            result_place: None,
+            objects: Vec::new(),
+            break_depth: 0,
+            continue_depth: 0,
+            temporaries: Vec::new(),
+            folds: false,
+            address_taken: HashSet::new(),
+        }
+    }
+}
+
+impl<'u> Lowerer<'u> {
+    pub(super) fn emit(&mut self, stmt: Stmt) {
+        self.body.block.push(stmt);
+    }
+
+    /// The position of the next statement.
+    pub(super) fn mark(&self) -> usize {
+        self.body.block.len()
+    }
+
+    /// Collects what `lower` emits, instead of adding it to the open block.
+    pub(super) fn nested<T>(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Block, T)> {
+        let outer = std::mem::take(&mut self.body.block);
+        let result = lower(self);
+        Ok((std::mem::replace(&mut self.body.block, outer), result?))
+    }
+
+    /// Lowers an operand that may not be evaluated. A reference to one of its temporaries can
+    /// outlive it, so those are declared outside.
+    pub(super) fn branch<T>(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Block, T)> {
+        let before = self.body.temporaries.len();
+        let (mut block, result) = self.nested(lower)?;
+        if self.body.temporaries.len() > before {
+            let message = "a temporary with a destructor cannot be made inside `?:`, `&&` or `||`";
+            return Err(crate::Diagnostic::error(message)
+                .hint("write the condition as an `if`")
+                .into());
+        }
+        let Body { function, block: outer, address_taken, .. } = &mut self.body;
+        outer.extend(function.hoist_declarations(&mut block, |id| address_taken.contains(&id)));
+        Ok((block, result))
+    }
+
+    /// Runs `lower`, and then the destructors of the objects that it declared.
+    pub(super) fn scoped(&mut self, lower: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let depth = self.body.objects.len();
+        lower(self)?;
+        if !self.body.block.last().is_some_and(Stmt::is_jump) {
+            self.leave_scopes(depth)?;
+        }
+        self.body.objects.truncate(depth);
+        Ok(())
+    }
+
+    /// Destroys all but the oldest `depth` objects, as a jump out of their scopes must.
+    pub(super) fn leave_scopes(&mut self, depth: usize) -> Result<()> {
+        let objects = self.body.objects[depth..].to_vec();
+        self.destroy_all(objects)
+    }
+
+    fn destroy_all(&mut self, objects: Vec<Cleanup<'u>>) -> Result<()> {
+        objects.into_iter().rev().try_for_each(|(place, ty)| self.destroy(place, ty))
+    }
+
+    /// Runs `lower`, and then the destructors of the temporaries that it made.
+    pub(super) fn full_expression(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let outer = std::mem::take(&mut self.body.temporaries);
+        let value = lower(self)?;
+        let mark = self.mark();
+        let temporaries = std::mem::replace(&mut self.body.temporaries, outer);
+        if temporaries.is_empty() {
+            return Ok(value);
+        }
+        self.destroy_all(temporaries)?;
+        Ok(if value.ty == Type::Void { value } else { self.spill_at(mark, value) })
+    }
+
+    /// A temporary that is not yet declared.
+    pub(super) fn temporary(&mut self, name: &str, ty: Type) -> (Id<Local>, Expr) {
+        let id = self.body.function.add_temporary(name, ty);
+        (id, self.body.function.local(id))
+    }
+
+    pub(super) fn spill(&mut self, value: Expr) -> Expr {
+        self.spill_at(self.mark(), value)
+    }
+
+    fn spill_at(&mut self, mark: usize, value: Expr) -> Expr {
+        let (id, temporary) = self.temporary("tmp", value.ty.clone());
+        self.body.block.insert(mark, Stmt::Let(id, Some(value)));
+        temporary
+    }
+
+    /// Declares a local whose initialiser emitted the statements since `mark`, and gave `value`
+    /// unless it built the local in place.
+    pub(super) fn declare(&mut self, id: Id<Local>, mark: usize, value: Option<Expr>) {
+        if value.is_some() && !self.is_used_since(id, mark) {
+            return self.emit(Stmt::Let(id, value));
+        }
+        self.body.block.insert(mark, Stmt::Let(id, None));
+        if let Some(value) = value {
+            self.assign(self.body.function.local(id), value);
+        }
+    }
+
+    pub(super) fn is_used_since(&self, id: Id<Local>, mark: usize) -> bool {
+        let mut is_used = self.body.address_taken.contains(&id);
+        ir::walk_exprs(&self.body.block[mark..], &mut |expr| {
+            is_used |= expr.as_local() == Some(id)
+        });
+        is_used
+    }
+
+    pub(super) fn assign(&mut self, mut place: Expr, value: Expr) {
+        // A `mutable` field is written through a pointer to `const`.
+        if self.module.pointer_to(&self.body.function, &place).qualifiers.is_const {
+            let address = self.address(place);
+            let pointer = address.ty.pointer().clone();
+            place = address
+                .cast(pointer.pointee.pointer_in(pointer.spaces, pointer.qualifiers.mutable()))
+                .deref();
+        }
+        let statements = self.body.function.assignment(place, value);
+        self.body.block.extend(statements);
+    }
+
+    pub(super) fn address(&mut self, place: Expr) -> Expr {
+        self.body.address_taken.extend(place.root().as_local());
+        self.module.address_of(&self.body.function, place)
+    }
+
+    /// The value of an object. That of an array is a pointer to its first element.
+    pub(super) fn load(&mut self, value: Value) -> Result<Expr> {
+        match value {
+            _ if value.ty().is_array() => {
+                let first = self.materialize(value)?.index(Expr::int(0));
+                Ok(self.address(first))
+            }
+            Value::Place(expr) | Value::Rvalue(expr) => Ok(expr),
+            Value::Bits { bytes, offset, width, ty } => {
+                let is_signed = ty.as_scalar().is_some_and(|scalar| scalar.is_signed());
+                let bytes = self.load(Value::Place(bytes))?;
+                let arguments =
+                    vec![bytes, Expr::int(offset), Expr::int(width), Expr::bool(is_signed)];
+                Ok(self.call_library("load_bits", arguments)?.cast(ty))
+            }
+        }
+    }
+
+    pub(super) fn store(&mut self, target: Value, value: Expr) -> Result<()> {
+        if let Value::Bits { bytes, offset, width, .. } = target {
+            let bytes = self.load(Value::Place(bytes))?;
+            self.call_library(
+                "store_bits",
+                vec![bytes, Expr::int(offset), Expr::int(width), value],
+            )?;
+        } else {
+            let place = self.materialize(target)?;
+            self.assign(place, value);
+        }
+        Ok(())
+    }
+
+    /// The object itself, or a temporary that holds the value.
+    pub(super) fn materialize(&mut self, value: Value) -> Result<Expr> {
+        let is_temporary = |expr: &Expr| {
+            expr.root().as_local().is_some_and(|id| self.body.function.locals[id].is_temporary)
+        };
+        Ok(match value {
+            Value::Place(place) => place,
+            Value::Rvalue(expr) if is_temporary(&expr) => expr,
+            Value::Rvalue(expr) => {
+                let (id, temporary) = self.temporary("tmp", expr.ty.clone());
+                let mark = self.mark();
+                let value = self.settle_array(&temporary, expr);
+                self.declare(id, mark, value);
+                temporary
+            }
+            Value::Bits { .. } => {
+                let loaded = self.load(value)?;
+                self.spill(loaded)
+            }
+        })
+    }
+
+    /// C initialises an array only from braces, so any other is copied into `place` at once.
+    /// Returns the value if it is still to be stored.
+    pub(super) fn settle_array(&mut self, place: &Expr, value: Expr) -> Option<Expr> {
+        if !value.ty.is_array() || matches!(value.kind, ExprKind::Aggregate(_) | ExprKind::Zero) {
+            return Some(value);
+        }
+        self.assign(place.clone(), value);
+        None
+    }
+
+    /// Lowers operands from left to right.
+    pub(super) fn in_order<T>(
+        &mut self,
+        operands: impl IntoIterator<Item = T>,
+        mut lower: impl FnMut(&mut Self, T) -> Result<Expr>,
+    ) -> Result<Vec<Expr>> {
+        let mut lowered = Vec::new();
+        for operand in operands {
+            lowered.push((lower(self, operand)?, self.mark()));
+        }
+        let mut values: Vec<_> =
+            lowered.into_iter().rev().map(|(value, mark)| self.as_of(mark, value)).collect();
+        values.reverse();
+        Ok(values)
+    }
+
+    /// The value that `value` had at `mark`, whatever the later statements do.
+    pub(super) fn as_of(&mut self, mark: usize, value: Expr) -> Expr {
+        let (mut assigned, mut writes_memory) = (HashSet::new(), false);
+        ir::walk(&self.body.block[mark..], &mut |stmt| match stmt {
+            Stmt::Assign(place, _) => {
+                let local = place.root().as_local();
+                writes_memory |= local.is_none_or(|id| self.body.address_taken.contains(&id));
+                assigned.extend(local);
+            }
+            Stmt::Call(..) => writes_memory = true,
+            _ => {}
+        });
+        let changes = |read: &Expr| match &read.kind {
+            ExprKind::Local(id) if assigned.contains(id) => true,
+            ExprKind::Local(id) => writes_memory && self.body.address_taken.contains(id),
+            ExprKind::Call(ir::Callee::Function(id), _) => {
+                writes_memory && !self.effects[id.index()].is_uniform()
+            }
+            ExprKind::Call(_, arguments) => {
+                writes_memory && arguments.iter().any(|a| a.ty.is_pointer())
+            }
+            _ => writes_memory,
+        };
+        if (writes_memory || !assigned.is_empty()) && reads_any(&value, &changes) {
+            return self.spill_at(mark, value);
+        }
+        value
+    }
+
+    /// The object that `place` designated at `mark`.
+    pub(super) fn place_as_of(&mut self, mark: usize, mut place: Expr) -> Expr {
+        match &mut place.kind {
+            ExprKind::Deref(pointer) => **pointer = self.as_of(mark, pointer.take()),
+            ExprKind::Field(base, _) => **base = self.place_as_of(mark, base.take()),
+            ExprKind::Index(base, index) => {
+                **index = self.as_of(mark, index.take());
+                **base = self.place_as_of(mark, base.take());
+            }
+            _ => {}
+        }
+        place
+    }
+}
+
+/// Whether evaluating `expr` reads a variable, reads memory or makes a call that passes `test`.
+fn reads_any(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
+    let mut found = false;
+    match &expr.kind {
+        ExprKind::Address(place) => return locating_reads_any(place, test),
+        ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Deref(_) | ExprKind::Call(..) => {
+            found = test(expr)
+        }
+        _ => {}
+    }
+    expr.each_child(|child| found = found || reads_any(child, test));
+    found
+}
+
+fn locating_reads_any(place: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
+    match &place.kind {
+        ExprKind::Deref(pointer) => reads_any(pointer, test),
+        ExprKind::Field(base, _) => locating_reads_any(base, test),
+        ExprKind::Index(base, index) => locating_reads_any(base, test) || reads_any(index, test),
+        _ => false,
+    }
+}

@@ -1,0 +1,120 @@
+//! `printf`, whose format OpenCL reads at compile time and with other length modifiers.
+
+use libclang::Cursor;
+
+use super::{Lowerer, Result, Syntax};
+use crate::ir::{BuiltinKind, Expr, ExprKind, Scalar, Stmt, Type};
+
+impl<'u> Lowerer<'u> {
+    pub(super) fn printf(&mut self, call: Cursor<'u>, arguments: &[Cursor<'u>]) -> Result<Expr> {
+        let mut values = self.in_order(arguments.iter().copied(), Self::rvalue)?.into_iter();
+        let Some(Expr { kind: ExprKind::String(format), ty }) = values.next() else {
+            return Err(call.refuse("the format of `printf` must be a string literal"));
+        };
+        let (format, mut printed) =
+            rewrite(&format, &mut values).map_err(|message| call.refuse(message))?;
+        let count = printed.len() as u64;
+        printed.insert(0, Expr::new(ExprKind::String(format), ty));
+        let placeholders: Vec<_> = (0..printed.len()).map(|index| format!("${index}")).collect();
+        let template = format!("printf({})", placeholders.join(", "));
+        self.emit(Stmt::Call(
+            None,
+            Expr::builtin(template, BuiltinKind::Effect, printed, Type::Void),
+        ));
+        // CUDA's returns the number of arguments.
+        Ok(Expr::int(count))
+    }
+}
+
+/// The format for OpenCL, and the values converted to what it says.
+fn rewrite(
+    format: &[u8],
+    values: &mut impl Iterator<Item = Expr>,
+) -> Result<(Vec<u8>, Vec<Expr>), String> {
+    let (mut output, mut printed) = (Vec::new(), Vec::new());
+    let mut bytes = format.iter().copied().take_while(|byte| *byte != 0).peekable();
+    while let Some(byte) = bytes.next() {
+        output.push(byte);
+        if byte != b'%'
+            || bytes.next_if_eq(&b'%').inspect(|percent| output.push(*percent)).is_some()
+        {
+            continue;
+        }
+        let mut next_value =
+            || values.next().ok_or("`printf` has fewer arguments than its format needs");
+        while let Some(flag) = bytes.next_if(|byte| b"-+ #.*0123456789".contains(byte)) {
+            if flag == b'*' {
+                let width =
+                    next_value()?.as_int().ok_or("a `*` in a `printf` format needs a constant")?;
+                output.extend(width.to_string().bytes());
+            } else {
+                output.push(flag);
+            }
+        }
+        let length: Vec<_> =
+            std::iter::from_fn(|| bytes.next_if(|byte| b"hlzjtL".contains(byte))).collect();
+        let conversion = bytes.next().ok_or("the `printf` format ends inside a conversion")?;
+        let value = next_value()?;
+        let (is_signed, is_long) =
+            (b"dic".contains(&conversion), !length.is_empty() && length[0] != b'h');
+        printed.push(match conversion {
+            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'c' if value.ty.is_integer() => {
+                let narrow = match (&length[..], is_signed) {
+                    (b"hh", true) => Scalar::I8,
+                    (b"hh", false) => Scalar::U8,
+                    (b"h", true) => Scalar::I16,
+                    (b"h", false) => Scalar::U16,
+                    (_, true) => {
+                        if is_long {
+                            Scalar::I64
+                        } else {
+                            Scalar::I32
+                        }
+                    }
+                    (_, false) => {
+                        if is_long {
+                            Scalar::U64
+                        } else {
+                            Scalar::U32
+                        }
+                    }
+                };
+                output.extend(is_long.then_some(b'l'));
+                value.cast(Type::Scalar(narrow)).cast(Type::Scalar(narrow).promoted())
+            }
+            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' if value.ty.is_float() => {
+                match value.kind {
+                    // OpenCL takes a float as it is, and so needs no fp64 for it.
+                    ExprKind::Cast(single)
+                        if single.ty.is_float() && value.ty.as_scalar() == Some(Scalar::F64) =>
+                    {
+                        *single
+                    }
+                    _ => value,
+                }
+            }
+            b's' if is_literal_text(&value) => value,
+            b's' => return Err("OpenCL's `printf` can print only string literals with `%s`".into()),
+            b'p' if value.ty.is_pointer() => {
+                output.extend(b"#lx");
+                printed.push(value.cast(Type::U64));
+                continue;
+            }
+            other => {
+                return Err(format!(
+                    "the argument for `%{}` in this `printf` has the wrong type",
+                    char::from(other)
+                ));
+            }
+        });
+        output.push(conversion);
+    }
+    Ok((output, printed))
+}
+
+fn is_literal_text(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Select(_, accept, reject) => is_literal_text(accept) && is_literal_text(reject),
+        kind => matches!(kind, ExprKind::String(_)),
+    }
+}

@@ -1,0 +1,366 @@
+//! Variables: local, global, and the names of a structured binding.
+
+use libclang::{Constant, Cursor, Kind};
+
+use super::types::{pointer_to, qualifiers};
+use super::{Lowerer, Question, Result, Syntax, Value};
+use crate::ir::{Expr, ExprKind, Global, Qualifiers, Record, Stmt, Storage, Type};
+
+impl<'u> Lowerer<'u> {
+    pub(super) fn declaration(&mut self, declaration: Cursor<'u>) -> Result<()> {
+        match declaration.kind() {
+            Kind::Variable if declaration.has_static_storage() => self.static_local(declaration),
+            Kind::Variable => {
+                self.local(declaration, &declaration.name(), declaration.initializer()).map(drop)
+            }
+            Kind::UnexposedDecl if declaration.name().starts_with('[') => {
+                self.structured_binding(declaration)
+            }
+            // Types, aliases and assertions leave no code.
+            _ => Ok(()),
+        }
+    }
+
+    /// Declares and initialises a local, and returns the object that its name designates.
+    pub(super) fn local(
+        &mut self,
+        variable: Cursor<'u>,
+        name: &str,
+        initializer: Option<Cursor<'u>>,
+    ) -> Result<Expr> {
+        let ty = variable.ty();
+        // What `auto` deduces from an array parameter is a pointer, but libclang shows the array.
+        let is_array_value = |init: Cursor| {
+            matches!(init.stripped().kind(), Kind::InitList | Kind::StringLiteral | Kind::Call)
+        };
+        let is_decayed = ty.is_array()
+            && variable.kind() == Kind::Variable
+            && !initializer.is_none_or(is_array_value);
+        let lowered =
+            if is_decayed { self.pointer(ty.element())? } else { self.written_type(variable, ty)? };
+        let id = self.body.function.add_local(name, lowered);
+        let local = &mut self.body.function.locals[id];
+        (local.is_restrict, local.alignment) = (ty.is_restrict(), alignment(variable));
+        if !is_decayed {
+            local.qualifiers = qualifiers(ty).mutable();
+        }
+        let storage = self.body.function.local(id);
+        let object = if ty.is_reference() { storage.clone().deref() } else { storage.clone() };
+        self.body.variables.insert(variable, Value::Place(object.clone()));
+
+        let Some(initializer) = initializer else {
+            self.emit(Stmt::Let(id, None));
+            return Ok(object);
+        };
+        self.full_expression(|this| {
+            let mark = this.mark();
+            let value = if is_decayed {
+                Some(this.rvalue(initializer)?.cast(storage.ty.clone()))
+            } else if is_default_initialization(variable, initializer) {
+                this.default_initialize(storage.clone(), ty).map(|()| None)?
+            } else {
+                this.initialize(&storage, ty, initializer)?
+            };
+            if ty.is_reference() || ty.is_record() {
+                this.extend_temporaries(value.as_ref());
+            }
+            this.declare(id, mark, value);
+            if matches!(this.body.block.last(), Some(Stmt::Let(_, Some(_))))
+                && storage.ty.innermost().as_scalar().is_some()
+            {
+                this.body.function.locals[id].qualifiers = qualifiers(ty);
+            }
+            Ok(Expr::nothing())
+        })?;
+        if self.special(ty)?.destroys {
+            self.body.objects.push((storage, ty));
+        }
+        Ok(object)
+    }
+
+    /// A temporary that a reference is bound to lives as long as the reference.
+    fn extend_temporaries(&mut self, value: Option<&Expr>) {
+        match value.map(|value| &value.kind) {
+            Some(ExprKind::Address(place)) => {
+                let bound = self
+                    .body
+                    .temporaries
+                    .extract_if(.., |(temporary, _)| temporary == place.root());
+                self.body.objects.extend(bound);
+            }
+            Some(ExprKind::Cast(inner)) => self.extend_temporaries(Some(inner)),
+            Some(ExprKind::Aggregate(parts)) => {
+                parts.iter().for_each(|part| self.extend_temporaries(Some(part)))
+            }
+            _ => {}
+        }
+    }
+
+    fn structured_binding(&mut self, declaration: Cursor<'u>) -> Result<()> {
+        let names: Vec<_> = declaration
+            .children()
+            .into_iter()
+            .filter(|c| c.kind() == Kind::UnexposedDecl)
+            .collect();
+        let joined = names.iter().map(|name| name.name()).collect::<Vec<_>>().join("_");
+        let ty = declaration.ty().without_reference();
+        let mut initializer = declaration.initializer();
+        if declaration.ty().is_array() {
+            // Clang copies an array with a loop node, whose first operand is the array.
+            initializer =
+                initializer.and_then(|copy| copy.find(&|node| node.kind() != Kind::UnexposedExpr));
+        }
+        let object = self.local(declaration, &joined, initializer)?;
+        for (index, &name) in names.iter().enumerate() {
+            let value = if ty.is_array() {
+                Value::Place(object.clone().index(Expr::int(index as u64)))
+            } else if name.written_type().contains("tuple_element") || name.written_type() == "type"
+            {
+                self.tuple_element(&object, ty, index, &name.name())?
+            } else {
+                self.nth_field(&object, ty, index)?
+                    .ok_or_else(|| name.refuse("this binding has no field"))?
+            };
+            self.body.variables.insert(name, value);
+        }
+        Ok(())
+    }
+
+    fn tuple_element(
+        &mut self,
+        tuple: &Expr,
+        ty: libclang::Type<'u>,
+        index: usize,
+        name: &str,
+    ) -> Result<Value> {
+        let subject = format!("element {index} of `{}`", ty.name());
+        let [member, free] =
+            [format!("__0.get<{index}>()"), format!("get<{index}>(__0)")].map(|call| {
+                self.probes
+                    .ask(Question::on_device(&[ty], &format!("auto&& __1 = {call};")), &subject)
+            });
+        let answer = member.or(free)?;
+        self.bind(&answer.parameters, [Value::Place(tuple.clone())]);
+        let variable = answer.statements[0];
+        self.local(variable, name, variable.initializer()).map(Value::Place)
+    }
+
+    /// The fields of a class that can be bound are all in it or all in one base.
+    fn nth_field(
+        &mut self,
+        object: &Expr,
+        ty: libclang::Type<'u>,
+        index: usize,
+    ) -> Result<Option<Value>> {
+        let class = self.class(ty)?;
+        if let Some(part) = class.parts.iter().filter(|part| part.field.is_some()).nth(index) {
+            return self.field_value(Value::Place(object.clone()), part).map(Some);
+        }
+        let Some(base) =
+            class.parts.iter().find(|part| part.field.is_none() && part.slot.is_some())
+        else {
+            return Ok(None);
+        };
+        let object = self.part_place(object, base)?;
+        self.nth_field(&object, base.ty, index)
+    }
+
+    /// The variable that a name refers to.
+    pub(super) fn variable(&mut self, variable: Cursor<'u>) -> Result<Value> {
+        if let Some(value) = self.body.variables.get(&variable) {
+            return Ok(value.clone());
+        }
+        // A lambda uses a constant of the enclosing function without capturing it.
+        if variable.has_static_storage() || qualifiers(variable.ty()).is_const {
+            return self.global(variable);
+        }
+        Err(crate::Diagnostic::error(format!("`{}` is not available here", variable.name())).into())
+    }
+
+    /// Gives an `extern __shared__` array a pointer of its own name.
+    fn static_local(&mut self, variable: Cursor<'u>) -> Result<()> {
+        if is_dynamic_shared(variable) {
+            let array = self.global(variable)?;
+            let pointer = self.load(array)?;
+            let id = self.body.function.add_local(variable.name(), pointer.ty.clone());
+            self.emit(Stmt::Let(id, Some(pointer)));
+            self.body.variables.insert(variable, Value::Rvalue(self.body.function.local(id)));
+        }
+        Ok(())
+    }
+
+    pub fn global(&mut self, declaration: Cursor<'u>) -> Result<Value> {
+        // `extern __shared__` arrays of one name may differ in type, so each is its own.
+        let variable = if is_dynamic_shared(declaration) {
+            declaration
+        } else {
+            declaration.definition().unwrap_or(declaration)
+        };
+        if let Some(value) = self.globals.get(&variable) {
+            return Ok(value.clone());
+        }
+        let value = self.define_global(variable).map_err(|error| error.at(variable.location()))?;
+        self.globals.insert(variable, value.clone());
+        Ok(value)
+    }
+
+    fn define_global(&mut self, variable: Cursor<'u>) -> Result<Value> {
+        let ty = variable.ty();
+        if let Some(builtin) = self.builtin_variable(variable)? {
+            return Ok(Value::Rvalue(builtin));
+        }
+        if is_dynamic_shared(variable) {
+            return self.dynamic_shared(ty.element());
+        }
+        let is_const = qualifiers(ty.without_reference()).is_const && !qualifiers(ty).is_volatile;
+        // The host may overwrite even a `const` one, if it was given no value.
+        let is_constant =
+            is_const && variable.initializer().is_some() && !variable.has(Kind::CudaShared);
+        if is_constant
+            && !ty.is_array()
+            && let Some(value) = self.constant(variable)?
+        {
+            return Ok(Value::Rvalue(value));
+        }
+        if !is_constant && !variable.is_definition() {
+            return Err(
+                variable.refuse(format!("`{}` is declared but not defined", variable.name()))
+            );
+        }
+        let storage = match () {
+            () if variable.has(Kind::CudaShared) => Storage::Shared,
+            () if is_constant => Storage::Literal,
+            () if !variable.annotations("status").is_empty() => Storage::Status,
+            () => Storage::Device,
+        };
+        let is_static_local = variable.parent().is_some_and(|parent| parent.is_function());
+        let global = Global {
+            name: if is_static_local {
+                variable.name()
+            } else {
+                variable.qualified(variable.name())
+            },
+            ty: self.stored_type(ty)?,
+            storage,
+            qualifiers: Qualifiers {
+                is_const: variable.has(Kind::CudaConstant) && !is_constant,
+                ..qualifiers(ty)
+            },
+            alignment: alignment(variable),
+            initializer: None,
+        };
+        let id = self.module.globals.push(global);
+        let place = self.module.global(id);
+        if let Some(initializer) = variable.initializer().filter(|_| storage != Storage::Shared) {
+            let (mut function, value) = self.build(|this| {
+                this.body.folds = true;
+                this.initialize(&place, ty, initializer)
+            })?;
+            let is_literal = |value: &Expr| {
+                !value.any(|e| {
+                    !matches!(
+                        e.kind,
+                        ExprKind::Int(_)
+                            | ExprKind::Float(_)
+                            | ExprKind::Zero
+                            | ExprKind::Aggregate(_)
+                    )
+                })
+            };
+            if function.body.is_empty() && value.as_ref().is_none_or(is_literal) {
+                self.module.globals[id].initializer = value;
+            } else if is_constant {
+                function.name = format!("compute {}", variable.name());
+                let store = value.map(|value| function.assignment(place.clone(), value));
+                function.body.extend(store.unwrap_or_default());
+                self.module.globals[id].storage = Storage::Thread;
+                let function = self.add_function(function);
+                self.computed.push((id, function));
+            } else if initializer.kind() != Kind::Call
+                || !initializer.arguments().is_empty()
+                || self.has_field_initializers(ty)?
+            {
+                self.module.globals[id].storage = Storage::Thread;
+                let message =
+                    format!("the initial value of `{}` must be made of literals", variable.name());
+                return Err(
+                    variable.refuse_with(message, "set it from the host, or make it `constexpr`")
+                );
+            }
+        }
+        Ok(Value::Place(if ty.is_reference() { place.deref() } else { place }))
+    }
+
+    /// Whether default construction may store something. Constructors for the device's variables
+    /// are otherwise empty.
+    fn has_field_initializers(&mut self, ty: libclang::Type<'u>) -> Result<bool> {
+        if !ty.innermost().is_record() {
+            return Ok(false);
+        }
+        let class = self.class(ty.innermost())?;
+        let mut found = class.declaration.printed().contains("constexpr") && class.own.constructs;
+        for part in &class.parts {
+            found |=
+                part.default_initializer().is_some() || self.has_field_initializers(part.ty)?;
+        }
+        Ok(found)
+    }
+
+    /// A pointer to the launch's dynamic shared memory, which stands for the array.
+    fn dynamic_shared(&mut self, element: libclang::Type<'u>) -> Result<Value> {
+        let id = *self.dynamic_shared.get_or_insert_with(|| {
+            // A driver aligns the memory only as its parameter's type asks.
+            let name = "aligned_bytes".into();
+            let unit =
+                Record { name, is_union: false, fields: Vec::new(), size: 16, alignment: 16 };
+            self.module.globals.push(Global {
+                name: "dynamic_shared".into(),
+                ty: Type::Record(self.module.records.push(unit)),
+                storage: Storage::DynamicShared,
+                qualifiers: Qualifiers::NONE,
+                alignment: None,
+                initializer: None,
+            })
+        });
+        let ty = pointer_to(self.stored_type(element)?, qualifiers(element));
+        Ok(Value::Rvalue(self.address(self.module.global(id)).cast(ty)))
+    }
+
+    /// The value of a scalar that clang can fold. The caller knows that it has no side effects.
+    pub(super) fn constant(&mut self, cursor: Cursor<'u>) -> Result<Option<Expr>> {
+        let Some(constant) = cursor.evaluate() else { return Ok(None) };
+        let ty = self.ty(cursor.ty())?;
+        Ok(match constant {
+            Constant::Integer(value) if ty.as_scalar().is_some() => Some(Expr::number(value, ty)),
+            Constant::Float(value) if ty.is_float() => {
+                if value.is_normal() && !(value as f32).is_normal() {
+                    self.require_no_double(cursor.ty())
+                        .map_err(|error| error.at(cursor.location()))?;
+                }
+                Some(Expr::float(value, ty))
+            }
+            _ => None,
+        })
+    }
+}
+
+fn is_dynamic_shared(variable: Cursor) -> bool {
+    variable.ty().kind() == libclang::TypeKind::IncompleteArray && variable.has(Kind::CudaShared)
+}
+
+/// `T x;`, which unlike `T x{};` leaves the scalars in it as they are.
+fn is_default_initialization(variable: Cursor, initializer: Cursor) -> bool {
+    initializer.kind() == Kind::Call
+        && initializer.referenced().is_some_and(|f| f.is_default_constructor() && f.is_defaulted())
+        && initializer.extent() == variable.name_extent()
+}
+
+fn alignment(variable: Cursor) -> Option<u64> {
+    // Aligning more is harmless, so this stands in for a value that is not a plain number.
+    const GENEROUS: u64 = 128;
+    variable.has(Kind::Aligned).then(|| {
+        let printed = variable.printed();
+        let argument = ["aligned(", "alignas("].iter().find_map(|word| printed.split_once(word));
+        argument.and_then(|(_, rest)| rest.split(')').next()?.parse().ok()).unwrap_or(GENEROUS)
+    })
+}

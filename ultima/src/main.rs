@@ -1,0 +1,120 @@
+//! The `ultima` command.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{fs, thread};
+
+use clap::Parser;
+use ultima::{Error, Options, Translation};
+
+/// Translates CUDA C++ kernels to OpenCL C.
+#[derive(Parser)]
+#[command(name = "ultima", version)]
+struct Arguments {
+    /// The CUDA source, or - for standard input
+    input: PathBuf,
+
+    /// Where to write the OpenCL C, or - for standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+
+    /// Also write each kernel's parameters and effects as JSON, or - for standard output
+    #[arg(long, value_name = "FILE")]
+    reflect: Option<PathBuf>,
+
+    #[command(flatten)]
+    options: Options,
+
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    time_limit: Duration,
+
+    /// For programs: take the options as JSON and the source, which INPUT only names, on standard
+    /// input, and print the outcome as JSON
+    #[arg(long, value_name = "OPTIONS", value_parser = parse_options)]
+    machine: Option<Options>,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sync>> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+fn parse_options(text: &str) -> serde_json::Result<Options> {
+    serde_json::from_str(text)
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Returns whether everything translated.
+fn run(arguments: Arguments) -> Result<bool, String> {
+    let is_piped = is_standard_stream(&arguments.input);
+    let name =
+        if is_piped { "<stdin>".into() } else { arguments.input.to_string_lossy().into_owned() };
+    let is_machine = arguments.machine.is_some();
+    let source = read(if is_machine { Path::new("-") } else { &arguments.input })
+        .map_err(|error| format!("cannot read {name}: {error}"))?;
+    let options = arguments.machine.unwrap_or(arguments.options);
+    let outcome = translate_within(arguments.time_limit, name, source, options)?;
+    if is_machine {
+        write(
+            Path::new("-"),
+            &serde_json::to_string(&outcome).map_err(|error| error.to_string())?,
+        )?;
+        return Ok(outcome.is_ok());
+    }
+    let (Ok(Translation { diagnostics, .. }) | Err(Error { diagnostics })) = &outcome;
+    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}\n"));
+    let Ok(translation) = &outcome else { return Ok(false) };
+    write(&arguments.output, &translation.source)?;
+    if let Some(path) = &arguments.reflect {
+        let json = serde_json::to_string_pretty(&translation.reflection);
+        write(path, &(json.map_err(|error| error.to_string())? + "\n"))?;
+    }
+    Ok(!diagnostics.iter().any(|diagnostic| diagnostic.is_error))
+}
+
+/// A translation cannot be interrupted, so one that is late is left to end with the process.
+fn translate_within(
+    limit: Duration,
+    name: String,
+    source: Vec<u8>,
+    options: Options,
+) -> Result<Result<Translation, Error>, String> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(ultima::translate(&name, &source, &options)).ok());
+    receiver.recv_timeout(limit).map_err(|_| format!("the translation took more than {limit:?}"))
+}
+
+fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    if !is_standard_stream(path) {
+        return fs::read(path);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn write(path: &Path, text: &str) -> Result<(), String> {
+    let written = if is_standard_stream(path) {
+        io::stdout().write_all(text.as_bytes())
+    } else {
+        fs::write(path, text)
+    };
+    written.map_err(|error| format!("cannot write {}: {error}", path.display()))
+}

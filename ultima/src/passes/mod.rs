@@ -1,0 +1,77 @@
+//! The steps from a CUDA program to one that OpenCL C can express.
+
+mod convergence;
+mod exits;
+mod generic_pointers;
+mod globals;
+mod kernel_arguments;
+mod lockstep;
+mod loop_steps;
+mod spaces;
+
+use crate::effects::{self, Effects};
+use crate::ir::{Module, Type};
+use crate::{Diagnostic, Error, Feature, Target};
+
+/// An entry as the source declares it, before its parameters are adapted to OpenCL.
+pub struct Interface {
+    pub parameters: Vec<(String, Type)>,
+    pub effects: Effects,
+}
+
+/// Runs every pass, and returns the interface of each entry.
+pub fn run(module: &mut Module, target: &Target) -> Result<Vec<Interface>, Error> {
+    dump("front", module);
+    macro_rules! pass {
+        ($name:ident($($argument:expr),*) $($may_fail:tt)?) => {
+            $name::run(module, $($argument),*)$($may_fail)?;
+            dump(stringify!($name), module);
+        };
+    }
+    pass!(exits());
+    pass!(spaces());
+    if !target.features.contains(&Feature::Nvidia) {
+        pass!(lockstep());
+    }
+    let interfaces = interfaces(module);
+    pass!(convergence()?);
+    pass!(globals(target)?);
+    pass!(kernel_arguments(target));
+    pass!(generic_pointers()?);
+    pass!(loop_steps());
+
+    let needs_whole_block =
+        |(_, interface): &(_, &Interface)| target.split_blocks && interface.effects.synchronizes;
+    match module.entries.iter().zip(&interfaces).find(needs_whole_block) {
+        Some((entry, _)) => {
+            let message = format!(
+                "the blocks of `{}` cannot be split: its threads wait for each other",
+                entry.cuda_name
+            );
+            Err(Diagnostic::error(message)
+                .at(module.functions[entry.function].location.clone())
+                .into())
+        }
+        None => Ok(interfaces),
+    }
+}
+
+fn interfaces(module: &Module) -> Vec<Interface> {
+    let effects = effects::of_module(module);
+    let interface = |entry: &crate::ir::Entry| {
+        let function = &module.functions[entry.function];
+        let parameters = function.parameters.iter().map(|id| &function.locals[*id]);
+        Interface {
+            parameters: parameters.map(|local| (local.name.clone(), local.ty.clone())).collect(),
+            effects: effects[entry.function.index()],
+        }
+    };
+    module.entries.iter().map(interface).collect()
+}
+
+/// `ULTIMA_DUMP=spaces` prints the module after that pass.
+fn dump(pass: &str, module: &Module) {
+    if std::env::var("ULTIMA_DUMP").is_ok_and(|wanted| wanted == pass) {
+        eprintln!("{}", crate::write::sketch(module));
+    }
+}
