@@ -27,10 +27,12 @@ pub mod ir;
 pub mod layout;
 pub mod opencl;
 pub mod ops;
+mod primitives;
 pub mod profile;
 mod scalar;
 
 pub use array::{Array, Input, Options, Order, Parameter, Reduction, Subscript, normalize_axis};
 pub use dtype::{Casting, DType, Kind};
 pub use error::{Error, Result};
+pub use primitives::{Index, Selection};
 pub use scalar::{Number, Scalar};

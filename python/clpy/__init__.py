@@ -12,6 +12,8 @@ from ._elementwise import *
 from ._from_numpy import *
 from ._profile import profile
 from ._reductions import *
+from ._scans import *
+from ._selection import *
 from ._ufuncs import *
 from .cuda.memory import get_default_memory_pool
 

@@ -6,6 +6,7 @@ import numpy
 
 from ._array.extend import extend
 from ._native import ndarray, ufunc
+from ._reductions import _array
 from ._typing import Operand
 
 __all__ = ["angle", "clip", "imag", "real", "where"]
@@ -16,9 +17,11 @@ _rad2deg = ufunc("rad2deg")
 
 
 def where(condition: Operand, x: "Operand | None" = None, y: "Operand | None" = None) -> Any:
-    """`x` where `condition` is true, and `y` elsewhere."""
+    """`x` where `condition` is true, and `y` elsewhere; with neither, `nonzero(condition)`."""
+    if x is None and y is None:
+        return _array(condition).nonzero()  # type: ignore[arg-type]
     if x is None or y is None:
-        raise ValueError("both x and y must be given")
+        raise ValueError("either both or neither of x and y must be given")
     if not (isinstance(condition, ndarray) and condition.dtype == bool):
         condition = _copy(condition, dtype=bool)
     return _where(condition, x, y)

@@ -4,7 +4,7 @@
 //! to the interpreter or to a kernel generated for it, and divides it for the device.
 
 mod elementwise;
-mod emit;
+pub(crate) mod emit;
 mod expression;
 mod frame;
 mod interpreter;

@@ -1,15 +1,16 @@
 //! `array[key]` and `array[key] = value`.
 
-use clpy_core::{Array, Input, Order, Subscript};
-use pyo3::exceptions::PyOverflowError;
+use clpy_core::{Array, DType, Index, Input, Order, Selection, Subscript};
+use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyEllipsis, PyInt, PySlice, PyTuple};
-use smallvec::SmallVec;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyEllipsis, PyInt, PyList, PySlice, PyTuple};
+use smallvec::{SmallVec, smallvec};
 
 use super::{NdArray, warn_if_imaginary_is_lost};
 use crate::arguments::Operand;
-use crate::dtypes::{numpy, scalar_of};
+use crate::dtypes::{dtype_object, numpy, scalar_of};
 use crate::errors::{Result, raise};
 
 /// An index, or an end of a slice. One too large for the machine is as good as the largest.
@@ -22,44 +23,78 @@ fn saturated(object: &Bound<PyAny>) -> PyResult<isize> {
     })
 }
 
-fn subscript(item: &Bound<PyAny>) -> PyResult<Subscript> {
+/// `None` for anything that is no item of a basic index.
+fn subscript(item: &Bound<PyAny>) -> PyResult<Option<Subscript>> {
     let py = item.py();
-    if let Ok(slice) = item.cast::<PySlice>() {
+    Ok(Some(if let Ok(slice) = item.cast::<PySlice>() {
         let part = |name| {
             slice
                 .getattr(name)
                 .and_then(|part| (!part.is_none()).then(|| saturated(&part)).transpose())
         };
         let (start, stop) = (part(intern!(py, "start"))?, part(intern!(py, "stop"))?);
-        return Ok(Subscript::Slice { start, stop, step: part(intern!(py, "step"))?.unwrap_or(1) });
+        Subscript::Slice { start, stop, step: part(intern!(py, "step"))?.unwrap_or(1) }
+    } else if item.is_exact_instance_of::<PyInt>() {
+        Subscript::At(saturated(item)?)
+    } else if item.is_none() {
+        Subscript::NewAxis
+    } else if item.is_instance_of::<PyEllipsis>() {
+        Subscript::Ellipsis
+    } else if item.is_instance_of::<NdArray>()
+        || item.is_instance_of::<PyBool>()
+        || item.is_instance(numpy(py)?.ndarray.bind(py))?
+    {
+        return Ok(None);
+    } else {
+        return Ok(saturated(item).ok().map(Subscript::At));
+    }))
+}
+
+/// `clpy.asarray(object, dtype)`.
+pub fn as_array(object: &Bound<PyAny>, dtype: Option<DType>) -> PyResult<Array> {
+    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    if let Ok(array) = object.cast::<NdArray>() {
+        return Ok(array.borrow().array.clone());
     }
-    if item.is_exact_instance_of::<PyInt>() {
-        return saturated(item).map(Subscript::At);
-    }
-    if item.is_none() {
-        return Ok(Subscript::NewAxis);
-    }
-    if item.is_instance_of::<PyEllipsis>() {
-        return Ok(Subscript::Ellipsis);
-    }
-    match saturated(item) {
-        Ok(index) if !item.is_instance_of::<PyBool>() && !item.is_instance_of::<NdArray>() => {
-            Ok(Subscript::At(index))
+    let py = object.py();
+    let dtype = dtype.map(|dtype| dtype_object(py, dtype)).transpose()?;
+    as_array(&AS_ARRAY.import(py, "clpy", "asarray")?.call1((object, dtype))?, None)
+}
+
+/// An index array. Unlike operands, those on the host are transferred.
+fn index_array(item: &Bound<PyAny>) -> Result<Array> {
+    let (py, is_list) =
+        (item.py(), item.is_instance_of::<PyList>() || item.is_instance_of::<PyTuple>());
+    match as_array(item, None) {
+        // An empty list has no dtype of its own.
+        Ok(empty) if is_list && empty.size() == 0 => Ok(Array::empty(empty.shape(), DType::Int64)?),
+        Ok(array) => Ok(array),
+        // What NumPy can convert has a dtype that is no index's. The rest is malformed.
+        Err(error)
+            if error.is_instance_of::<PyValueError>(py)
+                && py.import("numpy")?.call_method1("asarray", (item,)).is_ok() =>
+        {
+            raise!(
+                PyIndexError,
+                "only integers, slices (`:`), ellipsis (`...`), newaxis (`None`) and integer or \
+                 boolean arrays are valid indices, not {}",
+                item.get_type()
+            )
         }
-        _ => raise!(
-            PyIndexError,
-            "only integers, slices (`:`), ellipsis (`...`) and newaxis (`None`) are valid indices, not {}",
-            item.get_type()
-        ),
+        Err(error) => Err(error.into()),
     }
 }
 
-fn select(array: &Array, key: &Bound<PyAny>) -> Result<Array> {
-    let subscripts: SmallVec<[_; 4]> = match key.cast::<PyTuple>() {
-        Ok(items) => items.iter().map(|item| subscript(&item)).collect::<PyResult<_>>()?,
-        Err(_) => SmallVec::from_elem(subscript(key)?, 1),
+pub fn select(array: &Array, key: &Bound<PyAny>) -> Result<Selection> {
+    let index = |item: &Bound<PyAny>| match subscript(item)? {
+        Some(subscript) => Ok(Index::Basic(subscript)),
+        None => index_array(item).map(Index::Array),
     };
-    Ok(array.index(&subscripts)?)
+    let indices: SmallVec<[_; 3]> = match key.cast::<PyTuple>() {
+        Ok(items) => items.iter().map(|item| index(&item)).collect::<Result<_>>()?,
+        Err(_) => smallvec![index(key)?],
+    };
+    Ok(array.select(&indices)?)
 }
 
 /// A value to assign: an operand, or a NumPy array of one element.
@@ -98,12 +133,20 @@ impl NdArray {
         this: &Bound<'py, Self>,
         key: &Bound<'py, PyAny>,
     ) -> Result<Bound<'py, Self>> {
-        let view = select(&this.borrow().array, key)?;
-        Ok(Self::derive(this, view)?)
+        let selected = select(&this.borrow().array, key)?.get()?;
+        Ok(Self::derive(this, selected)?)
     }
 
     fn __setitem__(&self, key: &Bound<PyAny>, value: &Bound<PyAny>) -> Result<()> {
-        assign(&select(&self.array, key)?, value)
+        let selection = select(&self.array, key)?;
+        if let Some(view) = selection.as_view() {
+            return assign(view, value);
+        }
+        // Beside index arrays, CuPy accepts values from the host.
+        if Operand::of(value)?.is_none() {
+            return Ok(selection.set((&as_array(value, Some(self.array.dtype()))?).into())?);
+        }
+        Ok(selection.set(assigned(value, &self.array)?.input())?)
     }
 
     /// Sets every element to a scalar.

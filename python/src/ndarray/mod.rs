@@ -2,6 +2,7 @@
 
 mod indexing;
 mod operators;
+mod primitives;
 mod reductions;
 mod shaping;
 mod transfer;
@@ -206,6 +207,12 @@ impl NdArray {
     #[getter]
     fn _offset(&self) -> isize {
         self.array.offset()
+    }
+
+    /// The address of the first element. Asking for it computes the array.
+    #[getter]
+    fn _address(&self) -> Result<u64> {
+        Ok(self.array.address()?)
     }
 
     fn _shares_storage(&self, other: PyRef<Self>) -> bool {

@@ -1,9 +1,10 @@
 //! The methods that reduce.
 
 use clpy_core::ops::{self, Ufunc};
-use clpy_core::{Array, Reduction, layout};
+use clpy_core::{Array, Reduction};
 use pyo3::prelude::*;
 
+use super::primitives::deliver;
 use super::{NdArray, warn_if_imaginary_is_lost};
 use crate::arguments::Integers;
 use crate::dtypes::DTypeArg;
@@ -42,15 +43,7 @@ impl<'py> Call<'py> {
         let axes = self.axis.as_ref().map(|axes| &axes.0[..]);
         let result =
             reduce(array, Reduction { axes, keepdims: self.keepdims.is_truthy()?, dtype })?;
-        let Some(out) = self.out else { return Ok(Bound::new(py, NdArray::from(result))?) };
-        let target = out.borrow().array.clone();
-        if target.shape() != result.shape() {
-            let (given, needed) = (layout::show(target.shape()), layout::show(result.shape()));
-            raise!(PyValueError, "the output has shape {given}, but the result has shape {needed}");
-        }
-        warn_if_imaginary_is_lost(py, result.dtype(), target.dtype())?;
-        target.assign((&result).into())?;
-        Ok(out)
+        deliver(py, result, self.out)
     }
 }
 

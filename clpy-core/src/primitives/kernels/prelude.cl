@@ -1,0 +1,30 @@
+// What every template may use. GROUP is 1 on the CPU schedule, which has no barriers.
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+// An array that may start inside its buffer. The kernel adds the offset to the pointer.
+#define VIEW(Type, name) global const Type* name, long name##_offset
+
+#define ITEM ((int)get_local_id(0))
+
+// Shares tasks among work-items: a stretch each on a CPU, and in turn on a GPU.
+#if GROUP == 1
+#define FOR_EACH(task, count)                                                    \
+    for (long share_ = pieces_of(count, get_global_size(0)),                     \
+              task = get_global_id(0) * share_, end_ = min(task + share_, (long)(count)); \
+         task < end_; task++)
+#define SYNC()
+#else
+#define FOR_EACH(task, count) \
+    for (long task = get_global_id(0); task < (count); task += get_global_size(0))
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
+INLINE long pieces_of(long length, long piece) { return (length + piece - 1) / piece; }
+
+// Spares a slow division in the common case.
+INLINE long quotient(long dividend, long divisor) {
+    return divisor == 1 ? dividend : (long)((ulong)dividend / (ulong)divisor);
+}

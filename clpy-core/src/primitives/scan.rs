@@ -1,0 +1,107 @@
+//! Scans: `cumsum`, `cumprod` and `ufunc.accumulate`.
+
+use super::template::{Define, Grid, Pass, Template, template};
+use super::{around, binary_loop};
+use crate::device::Device;
+use crate::error::bail;
+use crate::ops::{self, Loop, Ufunc};
+use crate::{Array, DType, Kind, Result, normalize_axis};
+
+static SCAN: Template = template!("scan" using "group_scan");
+
+/// No work-item adds up more terms than this in a row, which bounds the rounding error.
+const LONGEST_PIECE: usize = 1 << 16;
+
+/// The dtype of a running result, and the loop that computes it, in float32 for float16.
+pub(super) fn running_loop(
+    ufunc: &'static Ufunc,
+    input: DType,
+    dtype: Option<DType>,
+) -> Result<(DType, &'static Loop)> {
+    if (ufunc.input_count(), ufunc.output_count()) != (2, 1) {
+        bail!(Value, "{} does not have two inputs and one output", ufunc.name);
+    }
+    let grows = [&ops::ADD, &ops::MULTIPLY].into_iter().any(|op| std::ptr::eq(ufunc, &**op));
+    let dtype = match (dtype, input.kind()) {
+        (Some(dtype), _) => dtype,
+        (None, Kind::Bool | Kind::Signed) if grows => DType::Int64,
+        (None, Kind::Unsigned) if grows => DType::UInt64,
+        (None, _) => binary_loop(ufunc, input)?.outputs[0],
+    };
+    let op =
+        binary_loop(ufunc, if grows && dtype == DType::Float16 { DType::Float32 } else { dtype })?;
+    if op.inputs.iter().any(|&input| input != op.outputs[0]) {
+        bail!(Type, "{} cannot be applied repeatedly to {dtype}", ufunc.name);
+    }
+    Ok((dtype, op))
+}
+
+impl Array {
+    /// The running results of a binary ufunc along an axis, or through all elements in C order.
+    pub fn accumulate(
+        &self,
+        ufunc: &'static Ufunc,
+        axis: Option<isize>,
+        dtype: Option<DType>,
+    ) -> Result<Self> {
+        let (dtype, op) = running_loop(ufunc, self.dtype(), dtype)?;
+        let source = if axis.is_none() || self.ndim() == 0 { &self.reshape(&[-1])? } else { self };
+        let axis = normalize_axis(axis.unwrap_or(0), source.ndim())?;
+        let source = if dtype == op.outputs[0] { source } else { &source.cast(dtype)? };
+        source.scan(op, axis)?.cast(dtype)
+    }
+
+    /// Scans by a loop whose operands and result have one dtype. One that cannot fold is applied
+    /// strictly in order.
+    pub(super) fn scan(&self, op: &'static Loop, axis: usize) -> Result<Self> {
+        let (device, state) = (Device::current()?, op.outputs[0]);
+        let out = Self::empty(self.shape(), state)?;
+        if self.size() == 0 {
+            return Ok(out);
+        }
+        let [rows, length, columns] = around(self.shape(), axis);
+        let strip = if device.is_cpu() && columns > 1 { 512 } else { 1 };
+        let lines = rows * columns.div_ceil(strip);
+        let is_associative = !op.identity.is_empty();
+        let together = !device.is_cpu() && is_associative && columns == 1 && length > 64;
+        let piece = if !is_associative {
+            length
+        } else if together {
+            device.piece_length(rows, length).min(LONGEST_PIECE)
+        } else if device.is_cpu() {
+            // Cutting costs a second pass, so it pays only where cores would be idle.
+            let is_idle = lines < device.capabilities().compute_units;
+            LONGEST_PIECE / if is_idle { columns.min(strip) } else { 1 }
+        } else {
+            let pieces = (device.enough_groups() * device.group_size()).div_ceil(lines);
+            length.div_ceil(pieces).clamp(64, LONGEST_PIECE)
+        };
+        let pieces = length.div_ceil(piece);
+
+        let kernels = SCAN.with(&[
+            Define::Type("In", self.dtype()),
+            Define::Type("State", state),
+            Define::Cast("load", self.dtype(), state),
+            Define::Function("combine", op),
+            Define::Number("STRIP", strip),
+        ])?;
+        let (name, grid) = match together {
+            true => ("scan_together", Grid::Groups(rows * pieces)),
+            false => ("scan_alone", Grid::Tasks(lines * pieces, self.size() / (lines * pieces))),
+        };
+        let source = self.contiguous()?;
+        let launch = |out, carries, only_totals: bool| {
+            let sizes = [only_totals.into(), rows, length, columns, piece].map(Pass::Size);
+            let arrays = [Pass::View(&source), Pass::Write(out), carries];
+            kernels.launch(name, grid, &[&arrays[..], &sizes].concat())
+        };
+        if pieces == 1 {
+            launch(&out, Pass::Null, false)?;
+        } else {
+            let totals = Self::empty(&[rows, pieces, columns], state)?;
+            launch(&totals, Pass::Null, true)?;
+            launch(&out, Pass::Read(&totals.scan(op, 1)?), false)?;
+        }
+        Ok(out)
+    }
+}

@@ -1,0 +1,216 @@
+//! The one way in which a `.cl` file becomes kernels for given dtypes, operations and a device.
+
+use std::fmt::Write;
+use std::sync::{Arc, LazyLock};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use crate::codegen::emit::{Source, Width, scalar_name};
+use crate::device::{Device, Schedule};
+use crate::error::bail;
+use crate::ir::{Element, Program, Value, stored_type};
+use crate::opencl::{Argument, Kernel, WorkSize};
+use crate::ops::Loop;
+use crate::{Array, DType, Parameter, Result};
+
+/// OpenCL C that uses names which each [`Define`] supplies, and those in `kernels/prelude.cl`.
+pub struct Template {
+    pub name: &'static str,
+    pub sources: &'static [&'static str],
+}
+
+/// Declares a [`Template`] from files in `kernels/`. It takes the name of the last.
+macro_rules! template {
+    ($name:literal $(using $($part:literal),+)?) => {
+        $crate::primitives::template::Template {
+            name: $name,
+            sources: &[
+                $($(include_str!(concat!("kernels/", $part, ".cl")),)+)?
+                include_str!(concat!("kernels/", $name, ".cl")),
+            ],
+        }
+    };
+}
+pub(super) use template;
+
+/// A name that a template uses. Functions take and return elements as they lie in memory.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Define {
+    Number(&'static str, usize),
+    Flag(&'static str, bool),
+    Type(&'static str, DType),
+    Function(&'static str, &'static Loop),
+    Cast(&'static str, DType, DType),
+}
+
+/// The value of a kernel's parameter.
+#[derive(Clone, Copy)]
+pub enum Pass<'a> {
+    /// A C-contiguous array, for a parameter that is declared with `VIEW`.
+    View(&'a Array),
+    /// The start of an array's storage.
+    Read(&'a Array),
+    Write(&'a Array),
+    /// A pointer that the kernel will not use.
+    Null,
+    /// A `long`.
+    Size(usize),
+}
+
+/// How many work-items a launch gets.
+#[derive(Clone, Copy)]
+pub enum Grid {
+    /// For a kernel that loops with `FOR_EACH`: the number of tasks, and of elements in each.
+    Tasks(usize, usize),
+    Groups(usize),
+}
+
+/// A template with its names defined.
+#[derive(Clone)]
+pub struct Kernels {
+    device: &'static Device,
+    template: &'static Template,
+    defines: SmallVec<[Define; 8]>,
+}
+
+type Key = (usize, &'static str, &'static str, SmallVec<[Define; 8]>);
+
+static BUILT: LazyLock<Mutex<FxHashMap<Key, Arc<Kernel>>>> = LazyLock::new(Mutex::default);
+
+/// Less work than this is not worth waking another core for.
+const ELEMENTS_PER_CORE: usize = 1 << 14;
+
+impl Device {
+    pub(super) fn is_cpu(&self) -> bool {
+        self.capabilities().schedule == Schedule::Cpu
+    }
+
+    /// The size of every work-group: `GROUP` in a template.
+    pub(super) fn group_size(&self) -> usize {
+        if self.is_cpu() { 1 } else { 1 << self.capabilities().max_group_size.min(256).ilog2() }
+    }
+
+    /// Enough work-groups to keep the device busy and balanced.
+    pub(super) fn enough_groups(&self) -> usize {
+        8 * self.capabilities().compute_units
+    }
+
+    /// The length of the pieces, one for a work-group, into which to cut each of `rows` rows.
+    pub(super) fn piece_length(&self, rows: usize, length: usize) -> usize {
+        let pieces = self.enough_groups().div_ceil(rows);
+        length.div_ceil(pieces).next_multiple_of(ELEMENTS_PER_CORE)
+    }
+}
+
+impl Template {
+    pub fn with(&'static self, defines: &[Define]) -> Result<Kernels> {
+        Ok(Kernels { device: Device::current()?, template: self, defines: defines.into() })
+    }
+}
+
+impl Kernels {
+    pub fn launch(&self, name: &'static str, grid: Grid, values: &[Pass]) -> Result<()> {
+        let device = self.device;
+        let groups = match grid {
+            Grid::Groups(groups) => groups,
+            Grid::Tasks(tasks, elements) if device.is_cpu() => {
+                let worthwhile = tasks.saturating_mul(elements).div_ceil(ELEMENTS_PER_CORE);
+                worthwhile.min(tasks).min(device.enough_groups())
+            }
+            Grid::Tasks(tasks, _) => tasks.div_ceil(device.group_size()).min(1 << 20),
+        };
+        if groups == 0 {
+            return Ok(());
+        }
+        let word = |value: &Pass| match *value {
+            Pass::View(array) => [array.offset() as u64],
+            Pass::Size(size) => [size as u64],
+            _ => [0],
+        };
+        let words: SmallVec<[_; 12]> = values.iter().map(word).collect();
+        let parameters = values.iter().zip(&words).flat_map(|(value, word)| -> SmallVec<[_; 2]> {
+            let word = Parameter::Value(Argument::Words(word));
+            match *value {
+                Pass::View(array) => smallvec![Parameter::Read(array), word],
+                Pass::Read(array) => smallvec![Parameter::Read(array)],
+                Pass::Write(array) => smallvec![Parameter::Write(array)],
+                Pass::Null => smallvec![Parameter::Value(Argument::Null)],
+                Pass::Size(_) => smallvec![word],
+            }
+        });
+        let parameters: SmallVec<[_; 16]> = parameters.collect();
+        let size = WorkSize::linear(groups, device.group_size());
+        device.launch(&*self.kernel(name)?, size, &parameters)
+    }
+
+    fn kernel(&self, name: &'static str) -> Result<Arc<Kernel>> {
+        let key = (self.device.number(), self.template.name, name, self.defines.clone());
+        if let Some(kernel) = BUILT.lock().get(&key) {
+            return Ok(kernel.clone());
+        }
+        let kernel = Arc::new(self.device.build(&self.source()?, "")?.kernel(name)?);
+        Ok(BUILT.lock().entry(key).or_insert(kernel).clone())
+    }
+
+    fn source(&self) -> Result<String> {
+        let capabilities = self.device.capabilities();
+        let mut source = Source::new(capabilities);
+        let mut macros = format!("#define GROUP {}\n", self.device.group_size());
+        for &define in &self.defines {
+            let _ = match define {
+                Define::Number(name, value) => writeln!(macros, "#define {name} {value}"),
+                Define::Flag(name, on) => writeln!(macros, "#define {name} {}", u8::from(on)),
+                Define::Type(_, dtype) if dtype.needs_fp64() && !capabilities.fp64 => bail!(
+                    Unsupported,
+                    "{} needs float64, which the device '{}' lacks; use float32 or complex64",
+                    self.template.name,
+                    self.device.info().name
+                ),
+                Define::Type(name, dtype) => writeln!(macros, "#define {name} {}", c_type(dtype)),
+                Define::Function(name, op) => {
+                    function(&mut source, name, &op.inputs, op.outputs[0], |x| op.apply(x)[0]);
+                    continue;
+                }
+                Define::Cast(name, from, to) => {
+                    function(&mut source, name, &[from], to, |x| x[0].convert(from, to));
+                    continue;
+                }
+            };
+        }
+        let prelude = include_str!("kernels/prelude.cl");
+        Ok([&source.finish(), &macros, prelude, &self.template.sources.concat()].concat())
+    }
+}
+
+/// The type of an element in memory.
+fn c_type(dtype: DType) -> String {
+    format!("{}{}", scalar_name(stored_type(dtype)), if dtype.is_complex() { "2" } else { "" })
+}
+
+fn function(
+    source: &mut Source,
+    name: &str,
+    inputs: &[DType],
+    output: DType,
+    body: impl Fn(&[Element]) -> Element,
+) {
+    let mut parts = vec![];
+    let program = Program::build(|| {
+        let element = |(index, &dtype): (usize, &DType)| {
+            let mut members = if dtype.is_complex() { [".x", ".y"] } else { [""; 2] }.into_iter();
+            Element::from_stored(dtype, |ty| {
+                parts.push(format!("a{index}{}", members.next().unwrap_or_default()));
+                Value::input(parts.len() - 1, ty)
+            })
+        };
+        body(&inputs.iter().enumerate().map(element).collect::<Vec<_>>()).to_stored(output)
+    });
+    let declare = |(index, &dtype): (usize, &DType)| format!("{} a{index}", c_type(dtype));
+    let parameters: Vec<_> = inputs.iter().enumerate().map(declare).collect();
+    let result = c_type(output);
+    source.push(&format!("{result} {name}({}) {{", parameters.join(", ")));
+    let results = source.program(&program, Width(1), |index| parts[index].clone());
+    source.push(&format!("return ({result})({});\n}}", results.join(", ")));
+}

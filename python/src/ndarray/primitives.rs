@@ -1,0 +1,128 @@
+//! The methods that stand directly on a device primitive.
+
+use clpy_core::ops::{self, Ufunc};
+use clpy_core::{Array, DType, layout};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::indexing::as_array;
+use super::{NdArray, warn_if_imaginary_is_lost};
+use crate::dtypes::DTypeArg;
+use crate::errors::{Result, raise};
+use crate::ufunc::PyUfunc;
+
+type Out<'py> = Option<Bound<'py, NdArray>>;
+type Returned<'py> = Result<Bound<'py, NdArray>>;
+
+/// Gives `result`, in `out` if there is one.
+pub(super) fn deliver<'py>(py: Python<'py>, result: Array, out: Out<'py>) -> Returned<'py> {
+    let Some(out) = out else { return Ok(Bound::new(py, NdArray::from(result))?) };
+    let target = out.borrow().array.clone();
+    if target.shape() != result.shape() {
+        let (given, needed) = (layout::show(target.shape()), layout::show(result.shape()));
+        raise!(PyValueError, "the output has shape {given}, but the result has shape {needed}");
+    }
+    warn_if_imaginary_is_lost(py, result.dtype(), target.dtype())?;
+    target.assign((&result).into())?;
+    Ok(out)
+}
+
+/// The dtype to compute in: the one asked for, or else that of `out`.
+fn working_dtype(
+    py: Python,
+    input: &Array,
+    dtype: Option<DTypeArg>,
+    out: &Out,
+) -> Result<Option<DType>> {
+    let dtype = dtype.map(|dtype| dtype.0).or(out.as_ref().map(|out| out.borrow().array.dtype()));
+    warn_if_imaginary_is_lost(py, input.dtype(), dtype.unwrap_or(input.dtype()))?;
+    Ok(dtype)
+}
+
+impl NdArray {
+    fn scan<'py>(
+        &self,
+        py: Python<'py>,
+        ufunc: &'static Ufunc,
+        axis: Option<isize>,
+        dtype: Option<DTypeArg>,
+        out: Out<'py>,
+    ) -> Returned<'py> {
+        let dtype = working_dtype(py, &self.array, dtype, &out)?;
+        deliver(py, self.array.accumulate(ufunc, axis, dtype)?, out)
+    }
+}
+
+#[pymethods]
+impl NdArray {
+    /// The running sums along an axis, or through all elements.
+    #[pyo3(signature = (axis=None, dtype=None, out=None))]
+    fn cumsum<'py>(
+        &self,
+        py: Python<'py>,
+        axis: Option<isize>,
+        dtype: Option<DTypeArg>,
+        out: Out<'py>,
+    ) -> Returned<'py> {
+        self.scan(py, &ops::ADD, axis, dtype, out)
+    }
+
+    /// The running products along an axis, or through all elements.
+    #[pyo3(signature = (axis=None, dtype=None, out=None))]
+    fn cumprod<'py>(
+        &self,
+        py: Python<'py>,
+        axis: Option<isize>,
+        dtype: Option<DTypeArg>,
+        out: Out<'py>,
+    ) -> Returned<'py> {
+        self.scan(py, &ops::MULTIPLY, axis, dtype, out)
+    }
+
+    /// The indices along each axis of the elements that are not zero. Waits for the device.
+    fn nonzero<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyTuple>> {
+        if self.array.ndim() == 0 {
+            raise!(
+                PyValueError,
+                "Calling nonzero on 0d arrays is not allowed; use atleast_1d first"
+            );
+        }
+        Ok(PyTuple::new(py, self.array.nonzero()?.into_iter().map(Self::from))?)
+    }
+
+    /// The elements at `indices`, which wrap around, along an axis or among all.
+    #[pyo3(signature = (indices, axis=None, out=None))]
+    fn take<'py>(
+        &self,
+        indices: &Bound<'py, PyAny>,
+        axis: Option<isize>,
+        out: Out<'py>,
+    ) -> Returned<'py> {
+        if let Some(given) = out.as_ref().map(|out| out.borrow().array.dtype())
+            && given != self.array.dtype()
+        {
+            raise!(
+                PyTypeError,
+                "the output is of {given}, but the array is of {}",
+                self.array.dtype()
+            );
+        }
+        let taken = self.array.take(&as_array(indices, Some(DType::Int64))?, axis)?;
+        deliver(indices.py(), taken, out)
+    }
+}
+
+#[pymethods]
+impl PyUfunc {
+    /// The running results along an axis.
+    #[pyo3(signature = (array, axis=0, dtype=None, out=None))]
+    fn accumulate<'py>(
+        &self,
+        array: PyRef<'py, NdArray>,
+        axis: isize,
+        dtype: Option<DTypeArg>,
+        out: Out<'py>,
+    ) -> Returned<'py> {
+        array.scan(array.py(), self.row, Some(axis), dtype, out)
+    }
+}

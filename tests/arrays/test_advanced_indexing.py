@@ -1,0 +1,130 @@
+"""Indexing with integer and boolean arrays."""
+
+import clpy as cp
+import numpy as np
+import pytest
+from support import LARGE, assert_like_numpy, assert_matches, every_dtype, sample
+
+pytestmark = pytest.mark.portable
+
+
+def random_key(random, shape):
+    """Any kind of index for `shape`. It may be one that NumPy refuses."""
+    key, axis, count = [], 0, random.integers(0, 4)
+    while axis < len(shape) and random.random() < 0.9:
+        extent, kind = shape[axis], random.integers(9)
+        if kind == 0:
+            key.append(int(random.integers(-extent, extent)))
+        elif kind in (1, 2):
+            key.append(slice(random.choice([None, 1]), None, random.choice([1, -1, 2])))
+        elif kind in (3, 4, 5):
+            size = [(), (count,), (2, 1), (2, count)][random.integers(4)]
+            indices = np.asarray(random.integers(-extent, extent, size), "int16")
+            key.append(indices.tolist() if kind == 5 else indices)
+        elif kind == 6:
+            key.append(random.random(shape[axis : axis + random.integers(1, 4)]) < 0.5)
+            axis += key[-1].ndim - 1
+        else:
+            key.append([None, None, True, False, ...][random.integers(5)])
+            axis = len(shape) if key[-1] is ... else axis - 1
+        axis += 1
+    return tuple(key)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_indices_read_and_write_as_in_numpy(seed):
+    random = np.random.default_rng(seed)
+    for _ in range(150):
+        shape = tuple(random.integers(1, 5, random.integers(0, 5)))
+        host = np.arange(np.prod(shape), dtype="int32").reshape(shape)
+        device = cp.asarray(host)
+        if shape and random.random() < 0.5:
+            host, device = host.T[::-1], device.T[::-1]
+        key = random_key(random, host.shape)
+        ours = tuple(cp.asarray(k) if isinstance(k, np.ndarray) else k for k in key)
+        try:
+            expected = host[key]
+        except IndexError:
+            with pytest.raises(IndexError):
+                device[ours]
+            continue
+        assert_matches(device[ours], expected)
+        # The value depends only on the element, so it does not matter which write wins.
+        for value in -expected, 7:
+            host[key], device[ours] = value, cp.asarray(value)
+            assert_matches(device, host)
+
+
+@every_dtype
+def test_masks_and_indices_on_every_dtype(dtype):
+    def compute(xp, a, mask):
+        picked = [a[mask], a[[3, -1, 3]]]
+        a[mask] = a[mask][::-1]
+        a[~mask] = 1
+        return [*picked, a]
+
+    assert_like_numpy(compute, sample(70, dtype), sample(70, bool, seed=1))
+
+
+@pytest.mark.parametrize("density", [0, 0.001, 0.5, 1])
+def test_long_masks(density):
+    mask = np.random.default_rng(0).random((3, LARGE)) < density
+    assert_like_numpy(
+        lambda xp, a, m: [a[m], a[1, 3:][m[1, 3:]], a[:, m[2]], *m.nonzero(), xp.argwhere(m)],
+        sample(mask.shape, "float32"),
+        mask,
+    )
+
+
+def test_any_byte_but_zero_is_true_in_a_mask():
+    assert cp.flatnonzero(cp.arange(256, dtype="uint8").view(bool)).tolist() == [*range(1, 256)]
+
+
+def test_indices_wrap_around():
+    a = cp.arange(5)
+    assert a[cp.array([5, -6, 2**62, -(2**63)])].tolist() == [0, 4, 4, 2]
+    assert a[cp.array([2**64 - 1], "uint64")].tolist() == [0]
+    a[[11]] = -1
+    assert a.take([6, -4]).tolist() == [-1, -1]
+
+
+def test_values_may_overlap_their_target():
+    def compute(xp, a):
+        a[xp.arange(a.size)[::-1]] = a
+        return a
+
+    assert_like_numpy(compute, sample(LARGE, "int32"))
+
+
+def test_masked_assignment_of_one_value_is_one_launch_and_no_wait():
+    a = cp.asarray(sample((LARGE, 2), "float32"))
+    expected = np.maximum(a.get(), 0)
+    with cp.profile() as profile:
+        a[a < 0] = 0
+        cp.cuda.Device().synchronize()
+    assert (profile.launches, profile.downloads) == (1, 0)
+    assert_matches(a, expected)
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [
+        (np.array([0.5]), "integer or boolean"),
+        (1.5, "integer or boolean"),
+        ("x", "valid indices"),
+        ([True, False], "did not match"),
+        (([0, 1], [0, 1, 2]), "broadcast"),
+        (([0], [0], [0]), "too many"),
+    ],
+)
+def test_bad_indices_are_refused(key, message):
+    with pytest.raises(IndexError, match=message):
+        cp.zeros((3, 4), "int32")[key]
+
+
+def test_bad_values_are_refused():
+    a = cp.arange(6)
+    with pytest.raises(ValueError, match="broadcast"):
+        a[a > 2] = cp.arange(2)
+    with pytest.raises(IndexError, match="empty"):
+        a[:0][[0]]
