@@ -4,6 +4,8 @@ Operations are deferred and fused: they run when a value is read or a device is 
 """
 
 import atexit as _atexit
+import importlib as _importlib
+import typing as _typing
 
 from . import _alias, _native, cuda, exceptions
 from ._array import *
@@ -21,6 +23,14 @@ __version__ = "14.2.0"
 """The CuPy release whose interface this is, since that is what programs test."""
 
 clpy_version = _native.version
+
+
+def __getattr__(name: str) -> _typing.Any:
+    """Imports the larger subpackages on first use."""
+    if name in ("polynomial", "random", "testing"):
+        return _importlib.import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 _alias.install_unless_disabled()
 _atexit.register(_native.wait_for_devices)

@@ -20,16 +20,24 @@ mod arithmetic;
 mod floating;
 mod logic;
 mod order;
+mod random;
 mod transcendental;
 
 pub use arithmetic::*;
 pub use floating::*;
 pub use logic::*;
 pub use order::*;
+pub use random::*;
 pub use transcendental::*;
 
-static TOPICS: &[&[(&str, &LazyLock<Ufunc>)]] =
-    &[arithmetic::ROWS, floating::ROWS, logic::ROWS, order::ROWS, transcendental::ROWS];
+static TOPICS: &[&[(&str, &LazyLock<Ufunc>)]] = &[
+    arithmetic::ROWS,
+    floating::ROWS,
+    logic::ROWS,
+    order::ROWS,
+    random::ROWS,
+    transcendental::ROWS,
+];
 
 /// The ufunc of this name. Its loops are made on first use.
 pub fn named(name: &str) -> Option<&'static LazyLock<Ufunc>> {
