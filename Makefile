@@ -1,6 +1,7 @@
 # Every target sets up what it needs in .venv. Only Rust and Python are assumed.
 
 PYTHON ?= python3
+EXTRAS ?= dev
 export VIRTUAL_ENV := $(CURDIR)/.venv
 export PATH := $(VIRTUAL_ENV)/bin:$(PATH)
 export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
@@ -43,6 +44,6 @@ install: .venv/installed
 .venv/installed: pyproject.toml Cargo.lock $(SOURCES)
 	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
 	$(PIP) 'maturin>=1.10,<2'
-	$(PIP) --no-build-isolation --editable '.[dev]'
+	$(PIP) --no-build-isolation --editable '.[$(EXTRAS)]'
 	"$(BIN)/python" -m clpy info >/dev/null 2>&1 || $(PIP) --no-build-isolation --editable '.[cpu]'
 	touch $@

@@ -5,9 +5,10 @@ import subprocess
 import sys
 import textwrap
 
-import clpy as cp
 import numpy as np
 import pytest
+
+import clpy as cp
 
 CAPABILITIES = cp.cuda.Device().capabilities
 ALL_DTYPES = [np.dtype(code) for code in "?bBhHiIqQefdFD"]

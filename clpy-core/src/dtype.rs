@@ -61,6 +61,31 @@ const TRAITS: [(DType, &str, char, Kind, usize); 14] = [
     (Complex128, "complex128", 'D', Kind::Complex, 16),
 ];
 
+/// Looked up for every loop of every call, so it is worked out once.
+const SAFE_CASTS: [[bool; DType::COUNT]; DType::COUNT] = {
+    const fn part_size(dtype: usize) -> usize {
+        TRAITS[dtype].4 / if matches!(TRAITS[dtype].3, Kind::Complex) { 2 } else { 1 }
+    }
+    let mut table = [[false; DType::COUNT]; DType::COUNT];
+    let mut cell = 0;
+    while cell < DType::COUNT * DType::COUNT {
+        let (from, to) = (cell / DType::COUNT, cell % DType::COUNT);
+        let (size, room) = (part_size(from), part_size(to));
+        table[from][to] = match (TRAITS[from].3, TRAITS[to].3) {
+            (from, to) if from as u8 > to as u8 => false,
+            (Kind::Bool, _) => true,
+            (Kind::Unsigned, Kind::Signed) => size < room,
+            // NumPy counts float64 as holding every integer.
+            (Kind::Unsigned | Kind::Signed, Kind::Float | Kind::Complex) => {
+                size < room || room == 8
+            }
+            _ => size <= room,
+        };
+        cell += 1;
+    }
+    table
+};
+
 impl DType {
     pub const COUNT: usize = TRAITS.len();
 
@@ -134,17 +159,7 @@ impl DType {
     }
 
     fn fits(self, to: Self) -> bool {
-        let (size, room) = (self.real().size(), to.real().size());
-        match (self.kind(), to.kind()) {
-            (from, to) if from > to => false,
-            (Kind::Bool, _) => true,
-            (Kind::Unsigned, Kind::Signed) => size < room,
-            // NumPy counts float64 as holding every integer.
-            (Kind::Unsigned | Kind::Signed, Kind::Float | Kind::Complex) => {
-                size < room || room == 8
-            }
-            _ => size <= room,
-        }
+        SAFE_CASTS[self as usize][to as usize]
     }
 
     /// The smallest dtype that holds both.

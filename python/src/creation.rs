@@ -1,5 +1,6 @@
 //! The primitives under the creation routines.
 
+use clpy_core::device::Device;
 use clpy_core::{Array, DType, Input, Order, Scalar};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -11,7 +12,7 @@ use crate::ffi::HostMemory;
 use crate::ndarray::NdArray;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, filled, ramp, upload);
+    crate::add_functions!(module, filled, ramp, upload, array_at);
     Ok(())
 }
 
@@ -63,4 +64,11 @@ fn upload(host: &Bound<PyAny>) -> Result<NdArray> {
     let dtype = dtype_of(&host.getattr(intern!(host.py(), "dtype"))?)?;
     let shape = host.getattr(intern!(host.py(), "shape"))?.extract::<Integers>()?.shape()?;
     Ok(Array::from_bytes(&shape, dtype, HostMemory::of(host)?.bytes())?.into())
+}
+
+/// The bytes from an address to the end of their allocation, preferring the current device.
+#[pyfunction]
+fn array_at(address: u64) -> Result<Option<NdArray>> {
+    let mut devices = std::iter::once(Device::current()?).chain(Device::opened());
+    Ok(devices.find_map(|device| device.array_at(address)).map(Into::into))
 }

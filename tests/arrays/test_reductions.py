@@ -1,7 +1,8 @@
-import clpy as cp
 import numpy as np
 import pytest
 from support import LARGE, assert_like_numpy, assert_matches, every_dtype, sample
+
+import clpy as cp
 
 pytestmark = pytest.mark.portable
 

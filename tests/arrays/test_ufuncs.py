@@ -2,10 +2,11 @@
 
 import itertools
 
-import clpy as cp
 import numpy as np
 import pytest
 from support import DTYPES, assert_like_numpy, assert_matches, every_dtype, sample
+
+import clpy as cp
 
 pytestmark = pytest.mark.portable
 

@@ -3,10 +3,11 @@
 import os
 import random
 
-import clpy as cp
 import numpy as np
 import pytest
 from support import CAPABILITIES, assert_matches
+
+import clpy as cp
 
 pytestmark = pytest.mark.portable
 

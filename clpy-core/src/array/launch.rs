@@ -1,12 +1,14 @@
 //! Launching kernels that do not fuse, in order with the deferred work around them.
 
-use smallvec::SmallVec;
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
 
 use super::Array;
-use crate::Result;
 use crate::device::Device;
-use crate::graph::Binding;
+use crate::graph::{Binding, Storage};
 use crate::opencl::{Argument, Kernel, WorkSize};
+use crate::{DType, Result};
 
 /// One parameter of a kernel. An array is passed as the start of its storage, so the kernel
 /// needs [`Array::offset`] as well.
@@ -16,6 +18,9 @@ pub enum Parameter<'a> {
     Read(&'a Array),
     /// The kernel may read it too.
     Write(&'a Array),
+    /// Memory that the kernel may reach, and write, through an address. It is no argument, and
+    /// comes after those that are.
+    Reach(&'a Array),
     Value(Argument<'a>),
 }
 
@@ -24,21 +29,50 @@ impl Device {
     pub fn launch(&self, kernel: &Kernel, size: WorkSize, parameters: &[Parameter]) -> Result<()> {
         let mut bindings: SmallVec<[Binding; 8]> = SmallVec::new();
         for &parameter in parameters {
-            if let Parameter::Read(array) | Parameter::Write(array) = parameter {
+            if let Parameter::Read(array) | Parameter::Write(array) | Parameter::Reach(array) =
+                parameter
+            {
                 array.check_on(self)?;
                 bindings.push(Binding {
                     storage: &array.storage,
-                    writes: matches!(parameter, Parameter::Write(_)),
+                    writes: !matches!(parameter, Parameter::Read(_)),
                 });
             }
         }
         if size.groups.contains(&0) {
             return Ok(());
         }
-        let values = parameters.iter().map(|&parameter| match parameter {
-            Parameter::Value(value) => Some(value),
-            _ => None,
+        let values = parameters.iter().filter_map(|&parameter| match parameter {
+            Parameter::Value(value) => Some(Some(value)),
+            Parameter::Reach(_) => None,
+            Parameter::Read(_) | Parameter::Write(_) => Some(None),
         });
         self.launch_bound(kernel, size, &bindings, values)
+    }
+}
+
+impl Array {
+    /// The address of the first element. Asking for it computes the array, and keeps its
+    /// storage in one buffer from then on.
+    pub fn address(&self) -> Result<u64> {
+        let start = self.on_own_device(|| self.device().address_of(&self.storage))?;
+        Ok(start.wrapping_add_signed((self.offset * self.dtype.size() as isize) as i64))
+    }
+
+    fn bytes_from(storage: Arc<Storage>, offset: usize) -> Self {
+        let shape = smallvec![storage.bytes - offset];
+        Self { offset: offset as isize, ..Self::dense(storage, DType::UInt8, shape) }
+    }
+}
+
+impl Device {
+    /// The bytes from an address that [`Array::address`] gave, to the end of their storage.
+    pub fn array_at(&self, address: u64) -> Option<Array> {
+        self.storage_at(address).map(|(storage, offset)| Array::bytes_from(storage, offset))
+    }
+
+    /// The bytes of all storage whose address has been given out.
+    pub fn addressed_arrays(&self) -> Vec<Array> {
+        self.addressed_storage().into_iter().map(|storage| Array::bytes_from(storage, 0)).collect()
     }
 }

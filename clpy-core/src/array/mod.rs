@@ -99,7 +99,7 @@ impl Array {
     /// This array as an operand of work over `shape`, to which it broadcasts.
     fn operand(&self, graph: &Graph, shape: &[usize]) -> Operand {
         let mut access = self.access();
-        access.strides.insert_many(0, std::iter::repeat_n(0, shape.len() - self.ndim()));
+        (self.ndim()..shape.len()).for_each(|_| access.strides.insert(0, 0));
         Operand::Read { node: self.storage.node(graph), dtype: self.dtype, access }
     }
 

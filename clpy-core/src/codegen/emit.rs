@@ -293,6 +293,11 @@ impl Source {
                 );
                 self.helper(name, width, ty, ty, &body, a)
             }
+            Primitive::Builtin(name @ ("pow" | "fmod"))
+                if !self.independent_lanes && ty == Type::F64 =>
+            {
+                width.vector(ty, |l| format!("{name}({}, {})", width.lane(a, l), width.lane(b, l)))
+            }
             Primitive::Builtin(name) => {
                 format!("{name}({})", [a, b, c][..arguments.len()].join(", "))
             }

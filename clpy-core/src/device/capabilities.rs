@@ -28,10 +28,12 @@ pub struct Capabilities {
     pub images: bool,
     /// Whether float32 division and square root can be correctly rounded.
     pub exact_divide: bool,
-    /// Whether each lane of a vector sine, cosine or tangent is right whatever the others hold.
+    /// Whether each lane of a vector maths function is right whatever the others hold.
     pub independent_lanes: bool,
     /// Whether the device works in the host's memory.
     pub unified_memory: bool,
+    /// Whether buffers may lie at fixed addresses. That is checked before it is relied on.
+    pub fixed_addresses: bool,
     pub compute_units: usize,
     /// The width of the device's SIMD registers, in bytes.
     pub vector_bytes: usize,
@@ -59,9 +61,13 @@ impl Capabilities {
             sub_groups: has("cl_khr_subgroups") || has("cl_intel_subgroups"),
             images: size(query::CL_DEVICE_IMAGE_SUPPORT) != 0,
             exact_divide: float_flags & query::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
-            // In PoCL, one huge float32 argument gives wrong results for small ones beside it.
+            // In PoCL, one huge argument to a sine spoils the small ones beside it, and the
+            // float64 `pow` and `fmod` mix their lanes up.
             independent_lanes: !device.text(query::CL_DEVICE_VERSION).contains("PoCL"),
             unified_memory: is_cpu || size(query::CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
+            // Apple's driver is built on Metal, which binds only a kernel's own arguments.
+            fixed_addresses: size(query::CL_DEVICE_ADDRESS_BITS) == 64
+                && (is_cpu || !cfg!(target_os = "macos")),
             compute_units: size(query::CL_DEVICE_MAX_COMPUTE_UNITS).max(1),
             vector_bytes: 4 * size(query::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT).max(1),
             max_group_size: size(query::CL_DEVICE_MAX_WORK_GROUP_SIZE)

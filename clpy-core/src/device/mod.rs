@@ -20,7 +20,7 @@ pub(crate) use stream::Ticket;
 
 use crate::cache::ProgramCache;
 use crate::error::bail;
-use crate::graph::Graph;
+use crate::graph::{Addresses, Graph};
 use crate::opencl::{self, Context, Program};
 use crate::{Result, host};
 
@@ -33,6 +33,7 @@ pub struct Device {
     streams: Mutex<Vec<Weak<Stream>>>,
     programs: ProgramCache,
     graph: Mutex<Graph>,
+    pub(crate) addresses: Addresses,
 }
 
 type Slot = (DeviceInfo, OnceLock<Result<Device>>);
@@ -105,6 +106,7 @@ impl Device {
             default_stream,
             programs: ProgramCache::new(info),
             graph: Mutex::default(),
+            addresses: Addresses::default(),
         })
     }
 

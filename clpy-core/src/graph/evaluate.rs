@@ -227,6 +227,15 @@ impl Device {
         Ok(graph)
     }
 
+    /// Stores `storage`, and keeps it in that buffer for good.
+    pub(super) fn pin(&self, storage: &Storage) -> Result<()> {
+        let binding = Binding { storage, writes: false };
+        let mut graph = self.settle(&[binding], &self.current_stream(), Origin::default())?;
+        let node = storage.node(&graph);
+        graph[node].pinned = true;
+        Ok(())
+    }
+
     /// Runs a kernel that cannot fuse. `arguments` gets the buffer of each binding.
     pub(crate) fn launch_bound<'a>(
         &self,

@@ -4,6 +4,7 @@
 //! `plan` divides pending nodes among kernels, `execute` gives those their buffers and launches
 //! them, and `evaluate` drives both.
 
+mod addresses;
 mod evaluate;
 mod execute;
 mod group;
@@ -11,9 +12,12 @@ mod node;
 mod plan;
 mod rhythm;
 mod storage;
+#[cfg(test)]
+mod tests;
 
 use std::ops::{Index, IndexMut};
 
+pub(crate) use addresses::Addresses;
 pub(crate) use evaluate::Binding;
 pub(crate) use node::{Effect, NodeId, Operand};
 use node::{Node, State, Work};

@@ -1,7 +1,7 @@
 //! The memory that arrays share, as the user sees it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::{Graph, NodeId};
 use crate::device::Device;
@@ -12,6 +12,8 @@ use crate::device::Device;
 pub(crate) struct Storage {
     pub device: &'static Device,
     pub bytes: usize,
+    /// Set once it has been asked for.
+    pub(super) address: OnceLock<u64>,
     /// Read and written only under the graph's lock.
     node: AtomicU32,
 }
@@ -19,7 +21,12 @@ pub(crate) struct Storage {
 impl Storage {
     /// Takes over a new node. It must not be dropped while the graph is locked.
     pub(super) fn new(device: &'static Device, graph: &Graph, node: NodeId) -> Arc<Self> {
-        Arc::new(Self { device, bytes: graph[node].bytes, node: AtomicU32::new(node.0) })
+        Arc::new(Self {
+            device,
+            bytes: graph[node].bytes,
+            address: OnceLock::new(),
+            node: AtomicU32::new(node.0),
+        })
     }
 
     pub fn node(&self, _locked: &Graph) -> NodeId {

@@ -1,0 +1,1 @@
+"""Benchmarks beside NumPy and CuPy. `python -m benchmarks --help` lists the options."""

@@ -1,0 +1,129 @@
+"""Choosing devices, masking capabilities, the disk cache, and the life of the process."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from support import masked, run_code, run_python
+
+import clpy as cp
+
+SUM = "print(cp.arange(10).sum())"
+
+
+def test_info_lists_the_chosen_device():
+    output = run_python("-m", "clpy", "info").stdout
+    assert f"Device 0: {cp.cuda.Device().name}" in output
+    assert "fp64" in output and "max_buffer_size" in output
+
+
+def test_a_device_is_chosen_by_any_part_of_its_name():
+    name = cp.cuda.Device().name
+    assert name[1:-1] in run_code("print(cp.cuda.Device().name)", CLPY_DEVICE=name[1:-1].swapcase())
+    result = run_python("-m", "clpy", "info", check=False, CLPY_DEVICE="abacus")
+    assert result.returncode == 1
+    assert "CLPY_DEVICE=abacus matches none of" in result.stderr and name in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="hides the drivers through Linux's loader")
+def test_with_no_device_the_error_says_what_to_install(tmp_path):
+    if (
+        cp.cuda.Device().capabilities["unified_memory"] is False
+        and "NVIDIA" in cp.cuda.Device().name
+    ):
+        pytest.skip("NVIDIA's driver is found without the loader's list")
+    code = f"import sys; sys.prefix = {str(tmp_path)!r}; import clpy; clpy.ones(1)"
+    hidden = {"OCL_ICD_VENDORS": tmp_path, "VIRTUAL_ENV": tmp_path, "CONDA_PREFIX": tmp_path}
+    result = run_python("-c", code, check=False, PYTHONUSERBASE=tmp_path, **hidden)
+    assert "no OpenCL device was found" in result.stderr and "For the CPU:" in result.stderr
+
+
+def test_importing_touches_no_driver():
+    assert run_code("print('imported')", CLPY_DEVICE="abacus") == "imported"
+
+
+def test_a_mask_only_takes_away():
+    code = """
+        has = cp.cuda.Device().capabilities
+        print(has["fp16"], has["max_group_size"], has["local_memory"] < 2**40)
+        """
+    mask = masked(f"fp16=0,max_group_size=64,local_memory={2**50}")
+    assert run_code(code, CLPY_MASK=mask) == "False 64 True"
+    for mask, cause in [
+        ("fp65=0", "no capability 'fp65'"),
+        ("schedule=tpu", "tpu"),
+        ("fp64=x", "'x'"),
+    ]:
+        assert cause in run_python("-m", "clpy", "info", check=False, CLPY_MASK=mask).stderr
+
+
+@pytest.mark.portable
+@pytest.mark.parametrize("size", [100, 100_003])
+def test_without_fp64_no_double_precision_code_is_built(size, tmp_path):
+    code = f"""
+        with cp.profile() as profile:
+            x, n = cp.linspace(0, 1, {size}, dtype="f"), cp.arange({size}, dtype="i")
+            z = cp.exp(x * 0.5j) / 3 + cp.arange({size}, dtype="f")
+            results = x.mean(), x.std(), abs(z).max(), (n // 3).sum(), x.astype("e") + 1.5
+        print(bool(profile.builds), any("double" in build.source for build in profile.builds))
+        print(round(results[0].item(), 4), cp.linspace(0, 1, 3, dtype="f").tolist())
+        try:
+            n / 2
+        except NotImplementedError as error:
+            print("float64" in str(error))
+        """
+    output = run_code(code, CLPY_MASK=masked("fp64=0,fp16=0"))
+    assert output.splitlines() == ["True False", "0.5 [0.0, 0.5, 1.0]", "True"]
+
+
+def test_processes_share_one_cache_and_survive_its_damage(tmp_path):
+    cache = tmp_path / "a cache"
+    environment = os.environ | {"CLPY_CACHE_DIR": str(cache)}
+    command = [sys.executable, "-c", f"import clpy as cp; {SUM}"]
+    children = [
+        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in range(4)
+    ]
+    assert [child.communicate()[0].strip() for child in children] == [b"45"] * 4
+
+    counted = f"with cp.profile() as p: {SUM}\nprint(p.compiles > 0)"
+    assert run_code(counted, CLPY_CACHE_DIR=cache).split() == ["45", "False"]
+    for entry in cache.iterdir():
+        entry.write_bytes(entry.read_bytes()[:-100])
+    assert run_code(counted, CLPY_CACHE_DIR=cache).split() == ["45", "True"]
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(tmp_path):
+    (tmp_path / "file").touch()
+    assert run_code(SUM, CLPY_CACHE_DIR=tmp_path / "file" / "cache") == "45"
+
+
+@pytest.mark.portable
+def test_exit_with_work_pending_and_running():
+    code = """
+        x = cp.asarray(np.ones(1 << 22, "f"))
+        for _ in range(400):
+            x = x * 1.0001
+        print("end")
+        """
+    assert run_code(code) == "end"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_works_only_if_the_parent_had_not_started():
+    code = f"""
+        import os, sys
+        def in_child():
+            if os.fork() == 0:
+                try:
+                    {SUM}
+                except RuntimeError as error:
+                    print("spawn" in str(error))
+                sys.exit()
+            print(os.wait()[1], flush=True)
+        in_child()
+        kept = cp.ones(3, "f").sum()
+        kept.get()
+        in_child()
+        """
+    assert run_code(code).split() == ["45", "0", "True", "0"]

@@ -1,0 +1,148 @@
+"""What fuses, what is stored, and what is compiled."""
+
+import numpy as np
+import pytest
+from support import LARGE, assert_matches, sample
+
+import clpy as cp
+
+pytestmark = pytest.mark.portable
+
+ROWS, COLUMNS = 1 << 14, 16
+BYTES = 4 * ROWS * COLUMNS
+
+
+def on_device(count, shape=(ROWS, COLUMNS)):
+    return [cp.asarray(sample(shape, "f", seed)) for seed in range(count)]
+
+
+def used_bytes():
+    cp.cuda.Device().synchronize()
+    return cp.get_default_memory_pool().used_bytes()
+
+
+def haversine(xp, a, b, c, d):
+    h = xp.sin((c - a) / 2) ** 2 + xp.cos(a) * xp.cos(c) * xp.sin((d - b) / 2) ** 2
+    return 2 * xp.arcsin(xp.sqrt(xp.abs(h)) / 2)
+
+
+ONE_LAUNCH = {
+    "product and sum": lambda xp, a, b, c, d: a * b + c,
+    "trigonometry": haversine,
+    "stencil": lambda xp, u, *_: u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:],
+    "row distance": lambda xp, a, b, *_: ((a - b) ** 2).sum(axis=1),
+    "views of results": lambda xp, a, b, *_: (a + b).T[::2, ::-1] * (a[0] * 2)[::2, None],
+    "casts": lambda xp, a, b, *_: xp.where((a > b).astype("b") * 3, a.astype("i"), -1),
+    "generators": lambda xp, a, *_: a * xp.arange(COLUMNS, dtype="f") + xp.ones_like(a),
+}
+
+
+@pytest.mark.parametrize("name", ONE_LAUNCH)
+def test_an_expression_is_one_launch_with_no_temporaries(name):
+    inputs = on_device(4)
+    before = used_bytes()
+    with cp.profile() as profile:
+        result = ONE_LAUNCH[name](cp, *inputs)
+    assert (profile.launches, profile.transfers) == (1, 0)
+    assert profile.peak_memory - before <= 1.125 * result.nbytes + 512
+    assert_matches(result, ONE_LAUNCH[name](np, *(x.get() for x in inputs)), ulps=64, scale=30)
+
+
+@pytest.mark.parametrize("size", [10, LARGE])
+def test_new_sizes_and_scalars_compile_nothing(size):
+    def run(count, factor):
+        a = cp.asarray(np.ones(count, "f"))
+        with cp.profile() as profile:
+            result = a * factor + a[::-1]
+        assert result[0] == factor + 1
+        return profile
+
+    run(size, 2.0)
+    assert not run(size + 64, 3.5).builds
+
+
+def test_small_expressions_are_interpreted_until_they_are_hot():
+    if not cp.cuda.Device().capabilities["interpret_up_to"]:
+        pytest.skip("the interpreter is masked")
+    a = cp.asarray(np.arange(1000, dtype="H"))
+    with cp.profile() as profile:
+        totals = {((a ^ 5) * a - (a >> 1)).get().tobytes() for _ in range(1000)}
+    routes = [launch.interpreted for launch in profile.kernels]
+    assert routes[0] and not routes[-1] and routes == sorted(routes, reverse=True)
+    assert len(totals) == 1
+
+
+def test_nothing_runs_until_it_is_needed_and_garbage_never_does():
+    (a,) = on_device(1)
+    with cp.profile() as profile:
+        cp.exp(a) + 1
+    assert profile.launches == 0
+
+
+def test_several_results_share_a_pass():
+    a, b = on_device(2)
+    with cp.profile() as maps:
+        results = a + b, a - b, cp.sin(a + b)
+    with cp.profile() as folds:
+        results = a.sum(1), (a * b).max(1), b.argmin(1)
+    assert (maps.launches, folds.launches, len(results)) == (1, 1, 3)
+
+
+def test_a_dead_input_donates_its_buffer():
+    a, b = on_device(2)
+    before = used_bytes()
+    with cp.profile() as profile:
+        a += b
+        a *= 2
+        b = cp.sqrt(abs(b))
+    assert (profile.launches, profile.peak_memory) == (1, before)
+
+
+def test_assignment_computes_straight_into_the_view():
+    a, b = on_device(2)
+    before = used_bytes()
+    with cp.profile() as profile:
+        a[1:-1, ::2] += b[2:, 1::2] * 3
+    assert (profile.launches, profile.peak_memory) == (1, before)
+
+
+def test_a_broadcast_is_reduced_without_being_stored():
+    (points,) = on_device(1, (2000, 3))
+    before = used_bytes()
+    with cp.profile() as profile:
+        nearest = ((points[:, None] - points[None, :500]) ** 2).sum(axis=(1, 2))
+    assert profile.peak_memory - before < 100 * nearest.nbytes
+
+
+def test_a_dear_result_that_is_read_often_is_computed_once():
+    a, b = on_device(2)
+    with cp.profile() as profile:
+        row = cp.tanh(a[0])
+        result = row * b
+        del row
+    assert [("tanh" in launch.name) for launch in profile.kernels] == [True, False]
+    assert result.shape == b.shape
+
+
+def test_a_long_loop_settles_on_a_few_kernels():
+    x, v = on_device(2, LARGE)
+
+    def steps(x, v):
+        with cp.profile() as profile:
+            for _ in range(500):
+                v = v - 0.01 * x
+                x = x + 0.01 * v
+        return profile
+
+    assert len(steps(x, v).builds) <= 8
+    assert steps(x, v).launches < 50
+
+
+def test_the_profile_counts_transfers_and_names_the_line():
+    with cp.profile() as profile:
+        (cp.asarray(np.ones(100, "f")) * 2).get()
+    assert (profile.uploads, profile.upload_bytes) == (1, 400)
+    assert (profile.downloads, profile.download_bytes) == (1, 400)
+    assert profile.kernels[0].line.startswith(f"{__file__}:")
+    assert 0 <= profile.kernel_seconds < profile.seconds
+    assert "fused_multiply" in str(profile)

@@ -1,0 +1,18 @@
+"""The benchmark programs give NumPy's answers. Nothing here is timed."""
+
+from pathlib import Path
+
+from support import run_python
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_every_program_agrees_with_numpy():
+    output = run_python("-m", "benchmarks", "--size=20000", "--repeats=1", cwd=ROOT).stdout
+    assert "geometric mean" in output
+
+
+def test_the_demo_gives_one_answer():
+    lines = run_python("-m", "clpy", ROOT / "examples" / "demo.py").stdout.splitlines()
+    numpy_km, clpy_km = (float(line.split()[3]) for line in lines[:2])
+    assert abs(numpy_km - clpy_km) <= 0.2
