@@ -14,6 +14,7 @@ from itertools import takewhile
 from pathlib import Path
 
 import pytest
+
 from clpy import _alias, _native
 
 from . import cupy_stand_ins

@@ -7,17 +7,27 @@ import atexit as _atexit
 import importlib as _importlib
 import typing as _typing
 
-from . import _alias, _native, cuda, exceptions
+from . import _alias, _core, _native, _util, cuda, exceptions, lib
 from ._array import *
+from ._array_api import *
 from ._creation import *
 from ._elementwise import *
 from ._from_numpy import *
+from ._functional import *
+from ._indices import *
+from ._logic import *
+from ._manipulation import *
+from ._math import *
+from ._products import *
+from ._ordering import *
 from ._profile import profile
 from ._reductions import *
 from ._scans import *
 from ._selection import *
+from ._statistics import *
 from ._ufuncs import *
 from .cuda.memory import get_default_memory_pool
+from .exceptions import *
 
 __version__ = "14.2.0"
 """The CuPy release whose interface this is, since that is what programs test."""

@@ -29,12 +29,12 @@ def where(condition: Operand, x: "Operand | None" = None, y: "Operand | None" = 
 
 def clip(
     a: ndarray,
-    a_min: "Operand | None" = None,
-    a_max: "Operand | None" = None,
-    out: ndarray | None = None,
-    *,
     min: "Operand | None" = None,
     max: "Operand | None" = None,
+    out: ndarray | None = None,
+    *,
+    a_min: "Operand | None" = None,
+    a_max: "Operand | None" = None,
 ) -> ndarray:
     """`a` with its values limited to an interval. `None` leaves one end open."""
     low, high = min if a_min is None else a_min, max if a_max is None else a_max

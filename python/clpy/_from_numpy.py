@@ -36,6 +36,7 @@ from numpy import (
     isdtype,
     issubdtype,
     iterable,
+    long,
     longlong,
     mintypecode,
     nan,
@@ -59,10 +60,13 @@ from numpy import (
     uint64,
     uintc,
     uintp,
+    ulong,
     ulonglong,
     unsignedinteger,
     ushort,
 )
+from numpy.lib.npyio import DataSource
+from numpy.rec import format_parser
 
 bool = bool_
 float_ = float64
@@ -70,8 +74,22 @@ singlecomplex = complex64
 cfloat = complex128
 complex_ = complex128
 
+Inf = Infinity = PINF = infty = inf
+NINF = -inf
+NAN = NaN = nan
+PZERO, NZERO = 0.0, -0.0
+
 # fmt: off
 __all__ = [
+    "NAN",
+    "NINF",
+    "NZERO",
+    "PINF",
+    "PZERO",
+    "DataSource",
+    "Inf",
+    "Infinity",
+    "NaN",
     "bool",
     "bool_",
     "broadcast_shapes",
@@ -93,6 +111,7 @@ __all__ = [
     "float64",
     "float_",
     "floating",
+    "format_parser",
     "generic",
     "get_printoptions",
     "half",
@@ -100,6 +119,7 @@ __all__ = [
     "index_exp",
     "inexact",
     "inf",
+    "infty",
     "int8",
     "int16",
     "int32",
@@ -111,6 +131,7 @@ __all__ = [
     "isdtype",
     "issubdtype",
     "iterable",
+    "long",
     "longlong",
     "mintypecode",
     "nan",
@@ -135,6 +156,7 @@ __all__ = [
     "uint64",
     "uintc",
     "uintp",
+    "ulong",
     "ulonglong",
     "unsignedinteger",
     "ushort",

@@ -1,10 +1,15 @@
 """The reductions that are methods of `ndarray`, as functions."""
 
+import warnings
+from typing import Any
+
+from ._arguments import device_array as _array
 from ._native import ndarray
 from ._typing import Axes, DType
 
 __all__ = [
     "all",
+    "alltrue",
     "amax",
     "amin",
     "any",
@@ -14,16 +19,19 @@ __all__ = [
     "mean",
     "min",
     "prod",
+    "product",
+    "sometrue",
     "std",
     "sum",
     "var",
 ]
 
 
-def _array(a: ndarray) -> ndarray:
-    if not isinstance(a, ndarray):
-        raise TypeError(f"Unsupported type {type(a)}: use clpy.asarray to move it to the device")
-    return a
+def _freedom_lost(ddof: float, correction: float | None) -> float:
+    """`correction` is the array API standard's name for `ddof`."""
+    if correction is not None and ddof:
+        raise ValueError("ddof and correction cannot both be given")
+    return ddof if correction is None else correction
 
 
 def sum(
@@ -66,9 +74,11 @@ def var(
     out: ndarray | None = None,
     ddof: float = 0,
     keepdims: bool = False,
+    *,
+    correction: float | None = None,
 ) -> ndarray:
     """The variance along the axes, with a divisor of `n - ddof`."""
-    return _array(a).var(axis, dtype, out, ddof, keepdims)
+    return _array(a).var(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
 
 
 def std(
@@ -78,9 +88,11 @@ def std(
     out: ndarray | None = None,
     ddof: float = 0,
     keepdims: bool = False,
+    *,
+    correction: float | None = None,
 ) -> ndarray:
     """The standard deviation along the axes, with a divisor of `n - ddof`."""
-    return _array(a).std(axis, dtype, out, ddof, keepdims)
+    return _array(a).std(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
 
 
 def max(
@@ -133,4 +145,10 @@ def argmin(
     return _array(a).argmin(axis, out, dtype, keepdims)
 
 
-amax, amin = max, min
+def product(*arguments: Any, **keywords: Any) -> ndarray:
+    """A deprecated name for `prod`."""
+    warnings.warn("product is deprecated: use prod", DeprecationWarning, stacklevel=2)
+    return prod(*arguments, **keywords)
+
+
+amax, amin, alltrue, sometrue = max, min, all, any

@@ -2,4 +2,6 @@
 
 from .._native import ndarray, result_type, ufunc
 from . import methods, protocols
+from .dtypes import *
+from .memory import *
 from .routines import *

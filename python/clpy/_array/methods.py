@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Iterator
+from dataclasses import dataclass
 from types import GenericAlias
 from typing import IO, Any
 
@@ -13,12 +14,13 @@ from .extend import extend
 _conjugate = ufunc("conjugate")
 
 
+@dataclass(frozen=True, repr=False)
 class Flags:
     """How an array lies in memory."""
 
-    def __init__(self, a: ndarray) -> None:
-        self.c_contiguous, self.f_contiguous = a._c_contiguous, a._f_contiguous
-        self.owndata = a.base is None
+    c_contiguous: bool
+    f_contiguous: bool
+    owndata: bool
 
     @property
     def fnc(self) -> bool:
@@ -42,7 +44,7 @@ class Flags:
 class _Methods(ndarray):
     @property
     def flags(self) -> Flags:
-        return Flags(self)
+        return Flags(self._c_contiguous, self._f_contiguous, self.base is None)
 
     @property
     def device(self) -> Device:
@@ -53,6 +55,17 @@ class _Methods(ndarray):
         return _conjugate(self) if self.dtype.kind == "c" else self
 
     conjugate = conj
+
+    def reduced_view(self) -> ndarray:
+        """A view of the same elements in C order, with as few axes as the strides allow."""
+        shape: list[int] = []
+        outer_stride = None
+        for extent, stride in zip(self.shape, self.strides, strict=True):
+            if extent != 1:
+                merges = outer_stride == extent * stride
+                shape.append(extent * shape.pop() if merges else extent)
+                outer_stride = stride
+        return self.reshape(shape)
 
     def tolist(self) -> Any:
         """The elements as nested lists of Python numbers."""

@@ -7,9 +7,9 @@ from typing import Any
 import numpy
 
 from .._native import ndarray
-from .._typing import ArrayLike, DType
+from .._typing import ArrayLike
 
-__all__ = ["asnumpy", "can_cast", "get_array_module", "isscalar", "ndim", "shape", "size"]
+__all__ = ["asnumpy", "get_array_module", "isscalar", "ndim", "shape", "size"]
 
 
 def asnumpy(
@@ -53,8 +53,3 @@ def size(a: ArrayLike, axis: int | None = None) -> int:
 def isscalar(element: Any) -> bool:
     """Whether `element` is a number or a string, and not an array."""
     return numpy.isscalar(element)
-
-
-def can_cast(from_: Any, to: DType, casting: Any = "safe") -> bool:
-    """Whether the rule allows a cast from an array's dtype, or from a dtype, to another."""
-    return numpy.can_cast(from_.dtype if isinstance(from_, ndarray) else from_, to, casting)

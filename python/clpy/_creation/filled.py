@@ -6,8 +6,10 @@ from collections.abc import Callable
 import numpy
 
 from .. import _native
+from .._arguments import on_device
 from .._native import ndarray
 from .._typing import ArrayLike, DType, Shape
+from ..cuda.device import Device
 from .from_data import asarray
 
 __all__ = [
@@ -24,25 +26,38 @@ __all__ = [
 ]
 
 
-def empty(shape: Shape, dtype: DType = float, order: str | None = "C") -> ndarray:
+def empty(
+    shape: Shape, dtype: DType = float, order: str | None = "C", *, device: Device | None = None
+) -> ndarray:
     """An array whose elements are not set."""
-    return ndarray(shape, dtype, order=order)
+    return on_device(device, ndarray, shape, dtype, None, None, order)
 
 
-def zeros(shape: Shape, dtype: DType = float, order: str | None = "C") -> ndarray:
+def zeros(
+    shape: Shape, dtype: DType = float, order: str | None = "C", *, device: Device | None = None
+) -> ndarray:
     """An array of zeros."""
-    return _native.filled(shape, 0, dtype, order)
+    return on_device(device, _native.filled, shape, 0, dtype, order)
 
 
-def ones(shape: Shape, dtype: DType = float, order: str | None = "C") -> ndarray:
+def ones(
+    shape: Shape, dtype: DType = float, order: str | None = "C", *, device: Device | None = None
+) -> ndarray:
     """An array of ones."""
-    return _native.filled(shape, 1, dtype, order)
+    return on_device(device, _native.filled, shape, 1, dtype, order)
 
 
 def full(
-    shape: Shape, fill_value: ArrayLike, dtype: DType = None, order: str | None = "C"
+    shape: Shape,
+    fill_value: ArrayLike,
+    dtype: DType = None,
+    order: str | None = "C",
+    *,
+    device: Device | None = None,
 ) -> ndarray:
     """An array with `fill_value`, a scalar or an array that broadcasts, everywhere."""
+    if device is not None:
+        return on_device(device, full, shape, fill_value, dtype, order)
     if numpy.isscalar(fill_value):
         dtype = numpy.array(fill_value).dtype if dtype is None else dtype
         return _native.filled(shape, fill_value, dtype, order)
@@ -83,9 +98,11 @@ def empty_like(
     order: str | None = "K",
     subok: bool | None = None,
     shape: Shape | None = None,
+    *,
+    device: Device | None = None,
 ) -> ndarray:
     """An array like `prototype`, whose elements are not set."""
-    return _like(empty, prototype, dtype, order, subok, shape)
+    return on_device(device, _like, empty, prototype, dtype, order, subok, shape)
 
 
 def zeros_like(
@@ -94,9 +111,11 @@ def zeros_like(
     order: str | None = "K",
     subok: bool | None = None,
     shape: Shape | None = None,
+    *,
+    device: Device | None = None,
 ) -> ndarray:
     """An array of zeros with the shape, dtype and memory order of `a`."""
-    return _like(zeros, a, dtype, order, subok, shape)
+    return on_device(device, _like, zeros, a, dtype, order, subok, shape)
 
 
 def ones_like(
@@ -105,9 +124,11 @@ def ones_like(
     order: str | None = "K",
     subok: bool | None = None,
     shape: Shape | None = None,
+    *,
+    device: Device | None = None,
 ) -> ndarray:
     """An array of ones with the shape, dtype and memory order of `a`."""
-    return _like(ones, a, dtype, order, subok, shape)
+    return on_device(device, _like, ones, a, dtype, order, subok, shape)
 
 
 def full_like(
@@ -117,17 +138,29 @@ def full_like(
     order: str | None = "K",
     subok: bool | None = None,
     shape: Shape | None = None,
+    *,
+    device: Device | None = None,
 ) -> ndarray:
     """An array of `fill_value` with the shape, dtype and memory order of `a`."""
+    if device is not None:
+        return on_device(device, full_like, a, fill_value, dtype, order, subok, shape)
     result = _like(zeros, a, dtype, order, subok, shape)
     result[...] = fill_value if numpy.isscalar(fill_value) else asarray(fill_value)
     return result
 
 
 def eye(
-    N: int, M: int | None = None, k: int = 0, dtype: DType = float, order: str = "C"
+    N: int,
+    M: int | None = None,
+    k: int = 0,
+    dtype: DType = float,
+    order: str = "C",
+    *,
+    device: Device | None = None,
 ) -> ndarray:
     """A matrix with ones on diagonal `k`, and zeros elsewhere."""
+    if device is not None:
+        return on_device(device, eye, N, M, k, dtype, order)
     if order not in ("C", "F", "c", "f"):
         raise ValueError("order must be 'C' or 'F'")
     diagonal = _native.ramp((N, N if M is None else M), 0, (-1, 1))

@@ -1,14 +1,27 @@
 """Arrays from data that already exists, on the host or on a device."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy
 
 from .. import _native
+from .._arguments import device_array, on_device
 from .._native import ndarray
 from .._typing import ArrayLike, DType
+from ..cuda.device import Device
 
-__all__ = ["array", "asanyarray", "asarray", "ascontiguousarray", "asfortranarray", "copy"]
+__all__ = [
+    "array",
+    "asanyarray",
+    "asarray",
+    "ascontiguousarray",
+    "asfortranarray",
+    "astype",
+    "copy",
+    "fromfunction",
+    "fromiter",
+]
 
 
 class ImplicitConversionError(TypeError):
@@ -81,11 +94,12 @@ def asarray(
     dtype: DType = None,
     order: str | None = None,
     *,
+    device: Device | None = None,
     copy: bool | None = None,
     blocking: bool = False,
 ) -> ndarray:
     """`a` as an array on the current device: `a` itself if it already is one that fits."""
-    return array(a, dtype, copy, order)
+    return on_device(device, array, a, dtype, copy, order)
 
 
 def asanyarray(
@@ -113,3 +127,20 @@ def asfortranarray(a: ArrayLike, dtype: DType = None) -> ndarray:
 def copy(a: ArrayLike, order: str = "K") -> ndarray:
     """A copy on the current device."""
     return array(a, order=order)
+
+
+def astype(
+    x: ndarray, dtype: DType, /, *, copy: bool = True, device: Device | None = None
+) -> ndarray:
+    """The elements cast to `dtype`. Without `copy`, it may be `x` itself."""
+    return on_device(device, array, device_array(x), dtype, copy or None, "K", True)
+
+
+def fromfunction(function: Callable[..., Any], shape: Any, **keywords: Any) -> ndarray:
+    """An upload of what `function` gives for NumPy arrays of the coordinates in `shape`."""
+    return array(numpy.fromfunction(function, shape, **keywords))
+
+
+def fromiter(iter: Iterable[Any], dtype: DType, count: int = -1) -> ndarray:
+    """A vector of the values that an iterable yields; with `count`, of only so many."""
+    return array(numpy.fromiter(iter, dtype, count))

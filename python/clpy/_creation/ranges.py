@@ -7,18 +7,28 @@ from typing import Any
 import numpy
 
 from .. import _native
+from .._arguments import on_device
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, DType
 from ..cuda.device import Device
 from .from_data import asarray
 
-__all__ = ["arange", "linspace", "logspace", "meshgrid"]
+__all__ = ["arange", "linspace", "logspace"]
 
 _floor, _where = ufunc("floor"), ufunc("where")
 
 
-def arange(start: Any, stop: Any = None, step: Any = 1, dtype: DType = None) -> ndarray:
+def arange(
+    start: Any,
+    stop: Any = None,
+    step: Any = 1,
+    dtype: DType = None,
+    *,
+    device: Device | None = None,
+) -> ndarray:
     """The values from `start` up to, but not including, `stop`."""
+    if device is not None:
+        return on_device(device, arange, start, stop, step, dtype)
     if stop is None:
         start, stop = 0, start
     bounds = [x.item() if hasattr(x, "item") else x for x in (start, stop, step)]
@@ -48,8 +58,12 @@ def linspace(
     retstep: bool = False,
     dtype: DType = None,
     axis: int = 0,
+    *,
+    device: Device | None = None,
 ) -> Any:
     """`num` evenly spaced values from `start` to `stop`, which may be arrays."""
+    if device is not None:
+        return on_device(device, linspace, start, stop, num, endpoint, retstep, dtype, axis)
     num = operator.index(num)
     if num < 0:
         raise ValueError(f"the number of samples, {num}, must not be negative")
@@ -99,22 +113,3 @@ def logspace(
     powers = linspace(start, stop, num, endpoint, dtype="f" if narrow else None, axis=axis)
     values = base**powers
     return values if dtype is None else values.astype(dtype, copy=False)
-
-
-def meshgrid(
-    *xi: ndarray, copy: bool = True, sparse: bool = False, indexing: str = "xy"
-) -> tuple[ndarray, ...]:
-    """The coordinates of a grid, one array for each of the vectors `xi`."""
-    if indexing not in ("xy", "ij"):
-        raise ValueError("indexing must be 'xy' or 'ij'")
-    axes = list(range(len(xi)))
-    if indexing == "xy":
-        axes[:2] = axes[1::-1]
-    grids = [
-        asarray(x).reshape([-1 if k == axis else 1 for k in range(len(xi))])
-        for x, axis in zip(xi, axes, strict=True)
-    ]
-    if not sparse:
-        shape = numpy.broadcast_shapes(*(grid.shape for grid in grids))
-        grids = [grid._broadcast_to(shape) for grid in grids]
-    return tuple(grid.copy() if copy else grid for grid in grids)

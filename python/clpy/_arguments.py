@@ -1,0 +1,71 @@
+"""Checks and conversions of the arguments that routines share."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+
+from ._native import ndarray
+from ._typing import Axes, Shape
+from .cuda.device import Device
+
+
+def device_array(a: Any) -> ndarray:
+    """`a` itself, which must already be on a device."""
+    if not isinstance(a, ndarray):
+        raise TypeError(f"Unsupported type {type(a)}: use clpy.asarray to move it to the device")
+    return a
+
+
+def integers(values: Shape) -> tuple[int, ...]:
+    """One integer or several, as a tuple."""
+    if isinstance(values, list | tuple) or numpy.iterable(values):
+        return tuple(map(operator.index, values))  # type: ignore[arg-type]
+    return (operator.index(values),)  # type: ignore[arg-type]
+
+
+def one_axis(axis: int, ndim: int) -> int:
+    """An axis, checked and counted from the first."""
+    return normalize_axis_index(axis, ndim)
+
+
+def some_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
+    """Distinct axes, checked and counted from the first. `None` stands for all."""
+    return tuple(range(ndim)) if axes is None else normalize_axis_tuple(integers(axes), ndim)
+
+
+def along(axis: int, start: int | None, stop: int | None) -> tuple[slice, ...]:
+    """The subscript for `start:stop` on one axis, which counts from the first."""
+    return (slice(None),) * axis + (slice(start, stop),)
+
+
+def deliver(result: ndarray, out: ndarray | None) -> ndarray:
+    """`result`, or else `out` with the result in it."""
+    if out is None:
+        return result
+    if device_array(out).shape != result.shape:
+        raise ValueError(f"the output has shape {out.shape}, but the result has {result.shape}")
+    out[...] = result
+    return out
+
+
+def on_device(device: Device | int | None, make: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls `make` with `device` as the current one. `None` leaves that as it is."""
+    if device is None:
+        return make(*arguments)
+    if not isinstance(device, Device | int):
+        raise ValueError(f"device must be a clpy.cuda.Device or its number, not {device!r}")
+    with Device(device):
+        return make(*arguments)
+
+
+def widest_float() -> numpy.dtype[Any]:
+    """The dtype for fractions on the way to a result that is not itself float64."""
+    return numpy.dtype("d" if Device().capabilities["fp64"] else "f")
+
+
+def parts_of(a: ndarray) -> tuple[ndarray, ...]:
+    """Views of the real and imaginary parts of a complex array; a real one alone."""
+    return (a.real, a.imag) if a.dtype.kind == "c" else (a,)

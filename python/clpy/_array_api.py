@@ -1,0 +1,85 @@
+"""What the Python array API standard asks for beyond CuPy's interface."""
+
+import sys
+from types import ModuleType
+from typing import Any
+
+import numpy
+
+from . import _native
+from ._arguments import on_device
+from ._array.extend import extend
+from ._creation import array, asarray
+from ._native import ndarray
+from .cuda.device import Device
+
+__all__ = ["__array_api_version__", "__array_namespace_info__", "from_dlpack"]
+
+__array_api_version__ = "2025.12"
+
+_VERSIONS = [f"{year}.12" for year in range(2021, 2026)]
+_DLPACK_CPU, _DLPACK_OPENCL = 1, 4
+
+
+class __array_namespace_info__:
+    """The devices, dtypes and optional features of this namespace."""
+
+    def capabilities(self) -> dict[str, Any]:
+        return {"boolean indexing": True, "data-dependent shapes": True, "max dimensions": 64}
+
+    def default_device(self) -> Device:
+        return Device()
+
+    def devices(self) -> tuple[Device, ...]:
+        return tuple(map(Device, range(_native.device_count())))
+
+    def default_dtypes(self, *, device: Device | None = None) -> dict[str, numpy.dtype[Any]]:
+        return numpy.__array_namespace_info__().default_dtypes()  # type: ignore[return-value]
+
+    def dtypes(self, *, device: Device | None = None, kind: Any = None) -> dict[str, Any]:
+        has_fp64 = Device(device).capabilities["fp64"]
+        dtypes = numpy.__array_namespace_info__().dtypes(kind=kind)
+        return {name: dtype for name, dtype in dtypes.items() if has_fp64 or dtype.char not in "dD"}
+
+
+def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> ndarray:
+    """A view of one of our arrays, or a copy of another library's that it can put on the host."""
+    if isinstance(x, ndarray):
+        return asarray(x[...], device=x.device if device is None else device, copy=copy)
+    if copy is False:
+        raise BufferError("another library's memory cannot be shared with an OpenCL device")
+    is_on_host = x.__dlpack_device__()[0] == _DLPACK_CPU
+    return asarray(numpy.from_dlpack(x, device=None if is_on_host else "cpu"), device=device)
+
+
+@extend(ndarray)
+class _Methods(ndarray):
+    def __array_namespace__(self, *, api_version: str | None = None) -> ModuleType:
+        if api_version not in (None, *_VERSIONS):
+            raise ValueError(f"api_version must be one of {', '.join(_VERSIONS)}")
+        return sys.modules["clpy"]
+
+    def to_device(self, device: Device, /, *, stream: Any = None) -> ndarray:
+        """This array if it is on `device`, and otherwise a copy there."""
+        if stream is None:
+            return on_device(device, array, self, None, None, "K", True)
+        with stream:
+            return self.to_device(device)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _DLPACK_OPENCL, self._device_id
+
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """A capsule with a copy on the host. DLPack cannot name the context of an OpenCL buffer."""
+        if dl_device is None or tuple(dl_device) != (_DLPACK_CPU, 0):
+            raise BufferError("an array can be exported only to the host: ask for dl_device=(1, 0)")
+        if copy is False:
+            raise BufferError("an array cannot reach the host without a copy")
+        return self.get(order="A").__dlpack__(max_version=max_version)

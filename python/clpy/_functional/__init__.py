@@ -1,0 +1,4 @@
+"""Routines that take functions."""
+
+from .applying import *
+from .vectorizing import *

@@ -1,0 +1,10 @@
+"""Routines that reshape, join, split and rearrange arrays."""
+
+from .axes import *
+from .broadcasting import *
+from .editing import *
+from .joining import *
+from .kind import *
+from .padding import *
+from .rearranging import *
+from .splitting import *

@@ -1,0 +1,38 @@
+"""Convolution and correlation of vectors, as direct sums."""
+
+from .._arguments import device_array
+from .._manipulation import pad
+from .._native import ndarray
+from .._products import matmul
+from ..lib.stride_tricks import sliding_window_view
+
+__all__ = ["convolve", "correlate"]
+
+
+def _vector(a: ndarray) -> ndarray:
+    if device_array(a).ndim > 1 or a.size == 0:
+        raise ValueError(f"a vector with at least one element is needed, not shape {a.shape}")
+    return a.reshape(-1)
+
+
+def _sliding_products(signal: ndarray, weights: ndarray, mode: str) -> ndarray:
+    reach = len(weights) - 1
+    margins = {"valid": (0, 0), "same": (reach - reach // 2, reach // 2), "full": (reach, reach)}
+    if mode not in margins:
+        raise ValueError(f"mode must be 'valid', 'same' or 'full', not {mode!r}")
+    padded = signal if mode == "valid" else pad(signal, margins[mode])
+    return matmul(sliding_window_view(padded, len(weights)), weights)
+
+
+def convolve(a: ndarray, v: ndarray, mode: str = "full") -> ndarray:
+    """The linear convolution of two vectors."""
+    longer, shorter = sorted(map(_vector, (a, v)), key=len, reverse=True)
+    return _sliding_products(longer, shorter[::-1], mode)
+
+
+def correlate(a: ndarray, v: ndarray, mode: str = "valid") -> ndarray:
+    """The sums of `a[n + k] * conj(v[n])`, for each shift `k`."""
+    a, v = _vector(a), _vector(v).conj()
+    if len(a) >= len(v):
+        return _sliding_products(a, v, mode)
+    return _sliding_products(v, a, mode)[::-1].copy()

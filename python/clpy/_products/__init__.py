@@ -1,0 +1,5 @@
+"""Products of vectors, matrices and tensors."""
+
+from .contractions import *
+from .elementwise import *
+from .matrices import *

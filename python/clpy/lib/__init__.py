@@ -1,0 +1,3 @@
+"""Tools that NumPy keeps in `numpy.lib`."""
+
+from . import stride_tricks
