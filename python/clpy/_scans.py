@@ -2,12 +2,10 @@
 
 import warnings
 
-from numpy.lib.array_utils import normalize_axis_index
-
+from ._arguments import along, device_array, one_axis
 from ._creation import full
 from ._elementwise import where
 from ._native import ndarray, ufunc
-from ._reductions import _array
 from ._typing import DType
 from ._ufuncs import add, isnan, multiply
 
@@ -26,14 +24,14 @@ def cumsum(
     a: ndarray, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
 ) -> ndarray:
     """The running sums along an axis, or through all elements."""
-    return _array(a).cumsum(axis, dtype, out)
+    return device_array(a).cumsum(axis, dtype, out)
 
 
 def cumprod(
     a: ndarray, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
 ) -> ndarray:
     """The running products along an axis, or through all elements."""
-    return _array(a).cumprod(axis, dtype, out)
+    return device_array(a).cumprod(axis, dtype, out)
 
 
 def cumproduct(
@@ -59,7 +57,7 @@ def nancumprod(
 
 
 def _without_nan(a: ndarray, stand_in: int) -> ndarray:
-    return where(isnan(a), stand_in, a) if _array(a).dtype.kind in "fc" else a
+    return where(isnan(a), stand_in, a) if device_array(a).dtype.kind in "fc" else a
 
 
 def cumulative_sum(
@@ -91,14 +89,14 @@ def cumulative_prod(
 def _cumulative(
     op: ufunc, initial: int | None, x: ndarray, axis: int | None, dtype: DType, out: ndarray | None
 ) -> ndarray:
-    if _array(x).ndim > 1 and axis is None:
+    if device_array(x).ndim > 1 and axis is None:
         raise ValueError("an axis is required for an array of more than one dimension")
     x = x.reshape(x.shape or 1)
-    axis = normalize_axis_index(axis or 0, x.ndim)
+    axis = one_axis(axis or 0, x.ndim)
     if initial is not None:
         shape = list(x.shape)
         shape[axis] += 1
         padded = full(shape, initial, x.dtype)
-        padded[(slice(None),) * axis + (slice(1, None),)] = x
+        padded[along(axis, 1, None)] = x
         x = padded
     return op.accumulate(x, axis, dtype, out)

@@ -1,9 +1,10 @@
 """Indexing with integer and boolean arrays."""
 
-import clpy as cp
 import numpy as np
 import pytest
 from support import LARGE, assert_like_numpy, assert_matches, every_dtype, sample
+
+import clpy as cp
 
 pytestmark = pytest.mark.portable
 
@@ -128,3 +129,53 @@ def test_bad_values_are_refused():
         a[a > 2] = cp.arange(2)
     with pytest.raises(IndexError, match="empty"):
         a[:0][[0]]
+
+
+def test_routines_that_take():
+    def compute(xp, a, i):
+        return [
+            xp.take(a, i),
+            a.T.take(i[0], 1),
+            xp.take_along_axis(a, i[:, :2], 1),
+            xp.choose(i, [a, -a, a[0]]),
+            xp.choose(i * 2 - 1, a, mode="clip"),
+            xp.compress([0, 1, 1], a, 1),
+            xp.extract(a > 0, a),
+            xp.select([a > 50, a > 0], [a, -a], 7),
+            xp.repeat(a, 2, 0),
+            xp.repeat(a, i[0], 1),
+            xp.repeat(a[:0], i[0, :0]),
+            *xp.where(a > 0),
+        ]
+
+    indices = np.array([[0, 2, 0, 1], [1, 1, 0, 2], [2, 0, 1, 1]])
+    assert_like_numpy(compute, sample((3, 4), "int32"), indices)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda xp, a, v: xp.put(a, [1, -1, 7], v),
+        lambda xp, a, v: a.put([-5, 99], v, mode="clip"),
+        lambda xp, a, v: xp.place(a, a > 0, v),
+        lambda xp, a, v: xp.putmask(a, a > 0, v),
+        lambda xp, a, v: xp.putmask(a, a > 0, 5),
+        lambda xp, a, v: xp.put_along_axis(a, a.argsort(1)[:, :2], v, 1),
+    ],
+)
+def test_routines_that_put_write_through_a_view(write):
+    def compute(xp, a, v):
+        write(xp, a.T[1:], v)
+        return a
+
+    assert_like_numpy(compute, sample((4, 4), "int32"), np.array([111, 222], "int32"))
+
+
+def test_routines_that_check_their_indices():
+    a = cp.arange(3)
+    with pytest.raises(IndexError, match="out of bounds"):
+        a.put([3], 0, mode="raise")
+    with pytest.raises(ValueError, match="invalid entry"):
+        a.choose([1, 2])
+    with pytest.raises(ValueError, match="negative"):
+        a.repeat([2, -1, 2])

@@ -1,9 +1,10 @@
 """Scans: `cumsum`, `cumprod` and `ufunc.accumulate`."""
 
-import clpy as cp
 import numpy as np
 import pytest
 from support import assert_like_numpy, assert_matches, every_dtype, sample
+
+import clpy as cp
 
 pytestmark = pytest.mark.portable
 

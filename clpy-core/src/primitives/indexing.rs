@@ -3,8 +3,10 @@
 
 use smallvec::SmallVec;
 
+use super::binary_loop;
 use crate::error::bail;
 use crate::layout::{self, Shape, Strides, show};
+use crate::ops::Ufunc;
 use crate::{Array, DType, Input, Options, Result, Subscript, normalize_axis, ops};
 
 /// One item of an index.
@@ -150,6 +152,27 @@ impl Selection {
                 self.view.scatter(&positions, (&values.trimmed_to(positions.ndim())?).into())
             }
             scalar => self.view.scatter(&positions, scalar),
+        }
+    }
+
+    /// Combines `values` into the elements with a binary ufunc, once for each time that the index
+    /// names an element. The values are first cast to the array's dtype.
+    pub fn update(&self, ufunc: &'static Ufunc, values: &Array) -> Result<()> {
+        let (op, values) =
+            (binary_loop(ufunc, self.view.dtype())?, values.cast(self.view.dtype())?);
+        if self.arrays.iter().any(|(_, array)| array.dtype() != DType::Bool) {
+            let positions = self.positions()?;
+            return self.view.update(ufunc, &positions, &values.trimmed_to(positions.ndim())?);
+        }
+        // Slices and masks name no element twice.
+        let combined = |old: &Array, new: &Array| {
+            op.call(&[old.into(), new.into()], Options::default()).map(|mut all| all.swap_remove(0))
+        };
+        match self.mask_for((&values).into())? {
+            Some(mask) => {
+                self.set_where(&mask, (&combined(&self.view, &values.trimmed_to(0)?)?).into())
+            }
+            None => self.set((&combined(&self.get()?, &values)?).into()),
         }
     }
 

@@ -4,17 +4,27 @@
 //! a map is left to the engine, so that it fuses with the work before and after.
 
 mod compact;
+mod digits;
 mod indexing;
+mod keys;
+mod order_statistics;
 mod scan;
-mod template;
+mod sort;
+mod sort_keys;
+pub(crate) mod template;
+mod update;
 
 pub use indexing::{Index, Selection};
 
+use crate::error::bail;
 use crate::ops::{Loop, OperandType, Ufunc};
 use crate::{Array, DType, Number, Result, layout};
 
 /// The loop of a binary ufunc for two operands of `dtype`.
 fn binary_loop(ufunc: &'static Ufunc, dtype: DType) -> Result<&'static Loop> {
+    if (ufunc.input_count(), ufunc.output_count()) != (2, 1) {
+        bail!(Value, "{} does not have two inputs and one output", ufunc.name);
+    }
     ufunc.resolve(&[OperandType::Strong(dtype); 2], None)
 }
 
@@ -24,8 +34,13 @@ fn around(shape: &[usize], axis: usize) -> [usize; 3] {
 }
 
 impl Array {
+    /// The shape of an array whose number of axes is known.
+    fn extents<const N: usize>(&self) -> [usize; N] {
+        std::array::from_fn(|axis| self.shape()[axis])
+    }
+
     /// This array if it is of `dtype`, and otherwise a converted copy.
-    fn cast(&self, dtype: DType) -> Result<Self> {
+    pub(crate) fn cast(&self, dtype: DType) -> Result<Self> {
         if self.dtype() == dtype {
             Ok(self.clone())
         } else {
@@ -34,7 +49,7 @@ impl Array {
     }
 
     /// The elements in C order, under a shape of the same size.
-    fn shaped(&self, shape: &[usize]) -> Result<Self> {
+    pub(crate) fn shaped(&self, shape: &[usize]) -> Result<Self> {
         self.reshape(&shape.iter().map(|&extent| extent as isize).collect::<layout::Strides>())
     }
 

@@ -1,4 +1,4 @@
-//! Scans: `cumsum`, `cumprod` and `ufunc.accumulate`.
+//! Scans and segmented folds: `cumsum`, `cumprod`, `ufunc.accumulate` and `ufunc.reduceat`.
 
 use super::template::{Define, Grid, Pass, Template, template};
 use super::{around, binary_loop};
@@ -8,19 +8,20 @@ use crate::ops::{self, Loop, Ufunc};
 use crate::{Array, DType, Kind, Result, normalize_axis};
 
 static SCAN: Template = template!("scan" using "group_scan");
+static SEGMENTS: Template = template!("segments" using "group_scan");
 
 /// No work-item adds up more terms than this in a row, which bounds the rounding error.
 const LONGEST_PIECE: usize = 1 << 16;
 
+/// On a GPU, a line of up to this many elements is left to one work-item.
+const SHORT_LINE: usize = 64;
+
 /// The dtype of a running result, and the loop that computes it, in float32 for float16.
-pub(super) fn running_loop(
+fn running_loop(
     ufunc: &'static Ufunc,
     input: DType,
     dtype: Option<DType>,
 ) -> Result<(DType, &'static Loop)> {
-    if (ufunc.input_count(), ufunc.output_count()) != (2, 1) {
-        bail!(Value, "{} does not have two inputs and one output", ufunc.name);
-    }
     let grows = [&ops::ADD, &ops::MULTIPLY].into_iter().any(|op| std::ptr::eq(ufunc, &**op));
     let dtype = match (dtype, input.kind()) {
         (Some(dtype), _) => dtype,
@@ -34,6 +35,11 @@ pub(super) fn running_loop(
         bail!(Type, "{} cannot be applied repeatedly to {dtype}", ufunc.name);
     }
     Ok((dtype, op))
+}
+
+/// How many adjacent columns one work-item walks down.
+fn strip_width(device: &Device, columns: usize) -> usize {
+    if device.is_cpu() && columns > 1 { 512 } else { 1 }
 }
 
 impl Array {
@@ -60,10 +66,10 @@ impl Array {
             return Ok(out);
         }
         let [rows, length, columns] = around(self.shape(), axis);
-        let strip = if device.is_cpu() && columns > 1 { 512 } else { 1 };
+        let strip = strip_width(device, columns);
         let lines = rows * columns.div_ceil(strip);
         let is_associative = !op.identity.is_empty();
-        let together = !device.is_cpu() && is_associative && columns == 1 && length > 64;
+        let together = !device.is_cpu() && is_associative && columns == 1 && length > SHORT_LINE;
         let piece = if !is_associative {
             length
         } else if together {
@@ -74,17 +80,11 @@ impl Array {
             LONGEST_PIECE / if is_idle { columns.min(strip) } else { 1 }
         } else {
             let pieces = (device.enough_groups() * device.group_size()).div_ceil(lines);
-            length.div_ceil(pieces).clamp(64, LONGEST_PIECE)
+            length.div_ceil(pieces).clamp(SHORT_LINE, LONGEST_PIECE)
         };
         let pieces = length.div_ceil(piece);
 
-        let kernels = SCAN.with(&[
-            Define::Type("In", self.dtype()),
-            Define::Type("State", state),
-            Define::Cast("load", self.dtype(), state),
-            Define::Function("combine", op),
-            Define::Number("STRIP", strip),
-        ])?;
+        let kernels = SCAN.with(&self.fold_defines(op, strip))?;
         let (name, grid) = match together {
             true => ("scan_together", Grid::Groups(rows * pieces)),
             false => ("scan_alone", Grid::Tasks(lines * pieces, self.size() / (lines * pieces))),
@@ -103,5 +103,67 @@ impl Array {
             launch(&out, Pass::Read(&totals.scan(op, 1)?), false)?;
         }
         Ok(out)
+    }
+
+    /// Folds the stretches along `axis` from each of `starts`, which wrap around, to the next. Where
+    /// the next is not greater, the result is the one element at the start.
+    pub fn reduce_at(
+        &self,
+        ufunc: &'static Ufunc,
+        starts: &Self,
+        axis: isize,
+        dtype: Option<DType>,
+    ) -> Result<Self> {
+        let (dtype, op) = running_loop(ufunc, self.dtype(), dtype)?;
+        let (device, axis) = (Device::current()?, normalize_axis(axis, self.ndim())?);
+        if starts.dtype().is_inexact() {
+            bail!(Type, "indices must be integers, not {}", starts.dtype());
+        }
+        let ([rows, length, columns], &[segments]) = (around(self.shape(), axis), starts.shape())
+        else {
+            bail!(Value, "indices must have one dimension, not {}", starts.ndim());
+        };
+        if length == 0 && segments > 0 {
+            bail!(Index, "cannot reduce stretches of an empty axis");
+        }
+        let mut shape = self.shape().to_vec();
+        shape[axis] = segments;
+        let out = Self::empty(&shape, op.outputs[0])?;
+        if out.size() == 0 {
+            return out.cast(dtype);
+        }
+
+        let source = if dtype == op.outputs[0] { self } else { &self.cast(dtype)? };
+        let source = source.contiguous()?;
+        let (strip, is_associative) = (strip_width(device, columns), !op.identity.is_empty());
+        let tasks = rows * segments * columns.div_ceil(strip);
+        let (name, grid) = match !device.is_cpu()
+            && is_associative
+            && columns == 1
+            && length / segments > SHORT_LINE
+        {
+            true => ("fold_together", Grid::Groups(tasks)),
+            false => ("fold_alone", Grid::Tasks(tasks, self.size().div_ceil(tasks))),
+        };
+        let (starts, block) =
+            (starts.wrapped(length)?, if is_associative { 1 << 10 } else { length });
+        let arrays = [Pass::View(&source), Pass::View(&starts), Pass::Write(&out)];
+        let sizes = [rows, length, columns, segments, block].map(Pass::Size);
+        SEGMENTS.with(&source.fold_defines(op, strip))?.launch(
+            name,
+            grid,
+            &[&arrays[..], &sizes].concat(),
+        )?;
+        out.cast(dtype)
+    }
+
+    fn fold_defines(&self, op: &'static Loop, strip: usize) -> [Define; 5] {
+        [
+            Define::Type("In", self.dtype()),
+            Define::Type("State", op.outputs[0]),
+            Define::Cast("load", self.dtype(), op.outputs[0]),
+            Define::Function("combine", op),
+            Define::Number("STRIP", strip),
+        ]
     }
 }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::codegen::emit::{Source, Width, scalar_name};
+use crate::codegen::emit::{Source, Width};
 use crate::device::{Device, Schedule};
 use crate::error::bail;
 use crate::ir::{Element, Program, Value, stored_type};
@@ -21,7 +21,7 @@ pub struct Template {
     pub sources: &'static [&'static str],
 }
 
-/// Declares a [`Template`] from files in `kernels/`. It takes the name of the last.
+/// Declares a [`Template`] from files in `kernels/`. Those it is `using` come first.
 macro_rules! template {
     ($name:literal $(using $($part:literal),+)?) => {
         $crate::primitives::template::Template {
@@ -33,15 +33,18 @@ macro_rules! template {
         }
     };
 }
-pub(super) use template;
+pub(crate) use template;
 
 /// A name that a template uses. Functions take and return elements as they lie in memory.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Define {
     Number(&'static str, usize),
     Flag(&'static str, bool),
+    Text(&'static str, &'static str),
     Type(&'static str, DType),
     Function(&'static str, &'static Loop),
+    /// A function of vectors of 16 real elements.
+    Vectorized(&'static str, &'static Loop),
     Cast(&'static str, DType, DType),
 }
 
@@ -57,6 +60,7 @@ pub enum Pass<'a> {
     Null,
     /// A `long`.
     Size(usize),
+    Value(Argument<'a>),
 }
 
 /// How many work-items a launch gets.
@@ -72,10 +76,10 @@ pub enum Grid {
 pub struct Kernels {
     device: &'static Device,
     template: &'static Template,
-    defines: SmallVec<[Define; 8]>,
+    defines: SmallVec<[Define; 12]>,
 }
 
-type Key = (usize, &'static str, &'static str, SmallVec<[Define; 8]>);
+type Key = (usize, &'static str, &'static str, SmallVec<[Define; 12]>);
 
 static BUILT: LazyLock<Mutex<FxHashMap<Key, Arc<Kernel>>>> = LazyLock::new(Mutex::default);
 
@@ -83,12 +87,12 @@ static BUILT: LazyLock<Mutex<FxHashMap<Key, Arc<Kernel>>>> = LazyLock::new(Mutex
 const ELEMENTS_PER_CORE: usize = 1 << 14;
 
 impl Device {
-    pub(super) fn is_cpu(&self) -> bool {
+    pub(crate) fn is_cpu(&self) -> bool {
         self.capabilities().schedule == Schedule::Cpu
     }
 
     /// The size of every work-group: `GROUP` in a template.
-    pub(super) fn group_size(&self) -> usize {
+    pub(crate) fn group_size(&self) -> usize {
         if self.is_cpu() { 1 } else { 1 << self.capabilities().max_group_size.min(256).ilog2() }
     }
 
@@ -104,6 +108,19 @@ impl Device {
     }
 }
 
+impl Grid {
+    pub fn groups(self, device: &Device) -> usize {
+        match self {
+            Self::Groups(groups) => groups,
+            Self::Tasks(tasks, elements) if device.is_cpu() => {
+                let worthwhile = tasks.saturating_mul(elements).div_ceil(ELEMENTS_PER_CORE);
+                worthwhile.min(tasks).min(device.enough_groups())
+            }
+            Self::Tasks(tasks, _) => tasks.div_ceil(device.group_size()).min(1 << 20),
+        }
+    }
+}
+
 impl Template {
     pub fn with(&'static self, defines: &[Define]) -> Result<Kernels> {
         Ok(Kernels { device: Device::current()?, template: self, defines: defines.into() })
@@ -113,14 +130,7 @@ impl Template {
 impl Kernels {
     pub fn launch(&self, name: &'static str, grid: Grid, values: &[Pass]) -> Result<()> {
         let device = self.device;
-        let groups = match grid {
-            Grid::Groups(groups) => groups,
-            Grid::Tasks(tasks, elements) if device.is_cpu() => {
-                let worthwhile = tasks.saturating_mul(elements).div_ceil(ELEMENTS_PER_CORE);
-                worthwhile.min(tasks).min(device.enough_groups())
-            }
-            Grid::Tasks(tasks, _) => tasks.div_ceil(device.group_size()).min(1 << 20),
-        };
+        let groups = grid.groups(device);
         if groups == 0 {
             return Ok(());
         }
@@ -138,6 +148,7 @@ impl Kernels {
                 Pass::Write(array) => smallvec![Parameter::Write(array)],
                 Pass::Null => smallvec![Parameter::Value(Argument::Null)],
                 Pass::Size(_) => smallvec![word],
+                Pass::Value(value) => smallvec![Parameter::Value(value)],
             }
         });
         let parameters: SmallVec<[_; 16]> = parameters.collect();
@@ -162,19 +173,25 @@ impl Kernels {
             let _ = match define {
                 Define::Number(name, value) => writeln!(macros, "#define {name} {value}"),
                 Define::Flag(name, on) => writeln!(macros, "#define {name} {}", u8::from(on)),
+                Define::Text(name, text) => writeln!(macros, "#define {name} {text}"),
                 Define::Type(_, dtype) if dtype.needs_fp64() && !capabilities.fp64 => bail!(
                     Unsupported,
                     "{} needs float64, which the device '{}' lacks; use float32 or complex64",
                     self.template.name,
                     self.device.info().name
                 ),
-                Define::Type(name, dtype) => writeln!(macros, "#define {name} {}", c_type(dtype)),
-                Define::Function(name, op) => {
-                    function(&mut source, name, &op.inputs, op.outputs[0], |x| op.apply(x)[0]);
+                Define::Type(name, dtype) => {
+                    writeln!(macros, "#define {name} {}", c_type(dtype, Width(1)))
+                }
+                Define::Function(name, op) | Define::Vectorized(name, op) => {
+                    let width = Width(if matches!(define, Define::Function(..)) { 1 } else { 16 });
+                    function(&mut source, name, width, &op.inputs, op.outputs[0], |x| {
+                        op.apply(x)[0]
+                    });
                     continue;
                 }
                 Define::Cast(name, from, to) => {
-                    function(&mut source, name, &[from], to, |x| x[0].convert(from, to));
+                    function(&mut source, name, Width(1), &[from], to, |x| x[0].convert(from, to));
                     continue;
                 }
             };
@@ -185,13 +202,14 @@ impl Kernels {
 }
 
 /// The type of an element in memory.
-fn c_type(dtype: DType) -> String {
-    format!("{}{}", scalar_name(stored_type(dtype)), if dtype.is_complex() { "2" } else { "" })
+fn c_type(dtype: DType, width: Width) -> String {
+    if dtype.is_complex() { Width(2) } else { width }.name(stored_type(dtype))
 }
 
 fn function(
     source: &mut Source,
     name: &str,
+    width: Width,
     inputs: &[DType],
     output: DType,
     body: impl Fn(&[Element]) -> Element,
@@ -207,10 +225,10 @@ fn function(
         };
         body(&inputs.iter().enumerate().map(element).collect::<Vec<_>>()).to_stored(output)
     });
-    let declare = |(index, &dtype): (usize, &DType)| format!("{} a{index}", c_type(dtype));
+    let declare = |(index, &dtype): (usize, &DType)| format!("{} a{index}", c_type(dtype, width));
     let parameters: Vec<_> = inputs.iter().enumerate().map(declare).collect();
-    let result = c_type(output);
+    let result = c_type(output, width);
     source.push(&format!("{result} {name}({}) {{", parameters.join(", ")));
-    let results = source.program(&program, Width(1), |index| parts[index].clone());
+    let results = source.program(&program, width, |index| parts[index].clone());
     source.push(&format!("return ({result})({});\n}}", results.join(", ")));
 }

@@ -5,49 +5,41 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy
-from numpy.lib.array_utils import normalize_axis_index
 
+from .._arguments import deliver, device_array, one_axis
 from .._array.extend import extend
 from .._creation import asarray, full, zeros
 from .._elementwise import where
-from .._native import ndarray, ramp, result_type, ufunc
-from .._reductions import _array
+from .._index_maps import counting
+from .._native import ndarray, result_type
 from .._typing import ArrayLike, Operand
 from .._ufuncs import add
 from .finding import flatnonzero
 
 __all__ = ["choose", "compress", "extract", "repeat", "select", "take", "take_along_axis"]
 
-_copy = ufunc("copy")
-
 
 def take(
     a: ndarray, indices: ArrayLike, axis: int | None = None, out: ndarray | None = None
 ) -> ndarray:
     """The elements at `indices`, which wrap around, along an axis or among all."""
-    return _array(a).take(indices, axis, out)
-
-
-def counting_along(axis: int, shape: Sequence[int]) -> ndarray:
-    """The index along one axis of `shape`, which broadcasts along the others."""
-    steps = [int(other == axis) for other in range(len(shape))]
-    return ramp([shape[axis] if step else 1 for step in steps], 0, steps)
+    return device_array(a).take(indices, axis, out)
 
 
 def index_along_axis(a: ndarray, indices: ndarray, axis: int) -> tuple[ndarray, ...]:
     """The index that applies each line of `indices` to the same line of `a`."""
-    if _array(indices).dtype.kind not in "iu":
+    if device_array(indices).dtype.kind not in "iu":
         raise IndexError(f"indices must be integers, not {indices.dtype}")
-    axis = normalize_axis_index(axis, _array(a).ndim)
+    axis = one_axis(axis, device_array(a).ndim)
     if indices.ndim != a.ndim:
         raise ValueError(f"indices have {indices.ndim} dimensions, but the array has {a.ndim}")
-    return tuple(indices if k == axis else counting_along(k, a.shape) for k in range(a.ndim))
+    return tuple(indices if k == axis else counting(n, k, a.ndim) for k, n in enumerate(a.shape))
 
 
 def take_along_axis(a: ndarray, indices: ndarray, axis: int | None = -1) -> ndarray:
     """From each line of `a` along an axis, the elements at the same line of `indices`."""
     if axis is None:
-        a, axis = _array(a).ravel(), 0
+        a, axis = device_array(a).ravel(), 0
     return a[index_along_axis(a, indices, axis)]
 
 
@@ -70,11 +62,11 @@ def choose(a: ndarray, choices: Any, out: ndarray | None = None, mode: str = "ra
         shape = numpy.broadcast_shapes(*(option.shape for option in options))
         dtype = result_type(*(c if numpy.isscalar(c) else asarray(c) for c in choices))
         choices = asarray([option._broadcast_to(shape) for option in options], dtype)
-    a = limited(_array(a), 0, len(choices), mode, ValueError("invalid entry in choice array"))
+    a = limited(device_array(a), 0, len(choices), mode, ValueError("invalid entry in choice array"))
     shape = choices.shape[1:]
     numpy.broadcast_shapes(a.shape, shape)
-    chosen = choices[(a, *(counting_along(axis, shape) for axis in range(len(shape))))]
-    return chosen if out is None else _copy(chosen, out=out, casting="unsafe")
+    chosen = choices[(a, *(counting(n, axis, len(shape)) for axis, n in enumerate(shape)))]
+    return deliver(chosen, out)
 
 
 def compress(
@@ -100,9 +92,9 @@ def select(
         raise ValueError("select needs one choice for each condition, and at least one")
     if not numpy.isscalar(default):
         raise TypeError(f"default must be a scalar, not {type(default)}")
-    result = full((), default, result_type(*map(_array, choicelist)))
+    result = full((), default, result_type(*map(device_array, choicelist)))
     for condition, choice in zip(condlist[::-1], choicelist[::-1], strict=True):
-        if _array(condition).dtype != bool:
+        if device_array(condition).dtype != bool:
             raise ValueError(f"conditions must be boolean arrays, not {condition.dtype}")
         result = where(condition, choice, result)
     return result
@@ -110,9 +102,9 @@ def select(
 
 def repeat(a: ndarray, repeats: Any, axis: int | None = None) -> ndarray:
     """Each slice along an axis, repeated. An array of counts makes this wait for the device."""
-    if axis is None or _array(a).ndim == 0:
-        a = _array(a).ravel()
-    axis = normalize_axis_index(axis or 0, a.ndim)
+    if axis is None or device_array(a).ndim == 0:
+        a = device_array(a).ravel()
+    axis = one_axis(axis or 0, a.ndim)
     if isinstance(repeats, numpy.ndarray):
         raise TypeError("repeats cannot be a numpy.ndarray: use clpy.asarray to move it")
     if isinstance(repeats, Sequence):

@@ -159,7 +159,7 @@ impl NdArray {
 
     /// The elements of the storage at int64 positions that count from its start.
     fn _gather(&self, positions: PyRef<Self>) -> Result<Self> {
-        Ok(self.array.gather(&positions.array)?.into())
+        Self::result(positions.py(), self.array.gather(&positions.array)?)
     }
 
     /// Writes `values` into the storage at int64 positions. A negative one is skipped.

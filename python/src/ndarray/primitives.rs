@@ -1,22 +1,27 @@
-//! The methods that stand directly on a device primitive.
+//! The device primitives, and the methods that stand directly on one.
 
 use clpy_core::ops::{self, Ufunc};
 use clpy_core::{Array, DType, layout};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use super::indexing::as_array;
+use super::indexing::{as_array, select};
 use super::{NdArray, warn_if_imaginary_is_lost};
 use crate::dtypes::DTypeArg;
 use crate::errors::{Result, raise};
 use crate::ufunc::PyUfunc;
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    crate::add_functions!(module, sort, lexsort, partition, order_statistics, search_sorted, tally);
+    Ok(())
+}
 
 type Out<'py> = Option<Bound<'py, NdArray>>;
 type Returned<'py> = Result<Bound<'py, NdArray>>;
 
 /// Gives `result`, in `out` if there is one.
 pub(super) fn deliver<'py>(py: Python<'py>, result: Array, out: Out<'py>) -> Returned<'py> {
-    let Some(out) = out else { return Ok(Bound::new(py, NdArray::from(result))?) };
+    let Some(out) = out else { return Ok(Bound::new(py, NdArray::result(py, result)?)?) };
     let target = out.borrow().array.clone();
     if target.shape() != result.shape() {
         let (given, needed) = (layout::show(target.shape()), layout::show(result.shape()));
@@ -125,4 +130,68 @@ impl PyUfunc {
     ) -> Returned<'py> {
         array.scan(array.py(), self.row, Some(axis), dtype, out)
     }
+
+    /// Folds the stretches along an axis from each of `indices` to the next.
+    #[pyo3(signature = (array, indices, axis=0, dtype=None, out=None))]
+    fn reduceat<'py>(
+        &self,
+        array: PyRef<'py, NdArray>,
+        indices: &Bound<'py, PyAny>,
+        axis: isize,
+        dtype: Option<DTypeArg>,
+        out: Out<'py>,
+    ) -> Returned<'py> {
+        let (py, starts) = (array.py(), as_array(indices, Some(DType::Int64))?);
+        let dtype = working_dtype(py, &array.array, dtype, &out)?;
+        deliver(py, array.array.reduce_at(self.row, &starts, axis, dtype)?, out)
+    }
+
+    /// Combines `b` into `a[indices]` in place, once for each time that an element is named.
+    #[pyo3(signature = (a, indices, b=None))]
+    fn at(
+        &self,
+        a: PyRef<NdArray>,
+        indices: &Bound<PyAny>,
+        b: Option<&Bound<PyAny>>,
+    ) -> Result<()> {
+        let (name, dtype) = (self.row.name, a.array.dtype());
+        if (self.row.input_count(), self.row.output_count()) != (2, 1) {
+            raise!(PyNotImplementedError, "{name}.at is not supported: it is not a binary ufunc");
+        }
+        let Some(b) = b else { raise!(PyValueError, "{name}.at needs a second operand") };
+        let values = as_array(b, Some(dtype))?;
+        warn_if_imaginary_is_lost(a.py(), values.dtype(), dtype)?;
+        Ok(select(&a.array, indices)?.update(self.row, &values)?)
+    }
+}
+
+#[pyfunction]
+fn sort(a: PyRef<NdArray>, axis: isize) -> Result<NdArray> {
+    Ok(a.array.sort(axis)?.into())
+}
+
+#[pyfunction]
+fn lexsort(keys: Vec<PyRef<NdArray>>, axis: isize) -> Result<NdArray> {
+    let keys: Vec<_> = keys.iter().map(|key| key.array.clone()).collect();
+    Ok(Array::lexsort(&keys, axis)?.into())
+}
+
+#[pyfunction]
+fn partition(a: PyRef<NdArray>, kth: Vec<isize>, axis: isize, indices: bool) -> Result<NdArray> {
+    Ok(a.array.partition(&kth, axis, indices)?.into())
+}
+
+#[pyfunction]
+fn order_statistics(a: PyRef<NdArray>, ranks: PyRef<NdArray>, axis: isize) -> Result<NdArray> {
+    Ok(a.array.order_statistics(&ranks.array, axis)?.into())
+}
+
+#[pyfunction]
+fn search_sorted(a: PyRef<NdArray>, values: PyRef<NdArray>, right: bool) -> Result<NdArray> {
+    Ok(a.array.search_sorted(&values.array, right)?.into())
+}
+
+#[pyfunction]
+fn tally(a: PyRef<NdArray>, bins: usize, weights: Option<PyRef<NdArray>>) -> Result<NdArray> {
+    Ok(a.array.tally(bins, weights.as_ref().map(|weights| &weights.array))?.into())
 }

@@ -28,3 +28,6 @@ INLINE long pieces_of(long length, long piece) { return (length + piece - 1) / p
 INLINE long quotient(long dividend, long divisor) {
     return divisor == 1 ? dividend : (long)((ulong)dividend / (ulong)divisor);
 }
+
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+#define JOIN_EXPANDED(a, b) a##b
