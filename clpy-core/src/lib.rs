@@ -16,11 +16,13 @@
 //! interpreted, and launched on a [`device`] through [`opencl`].
 
 mod array;
+pub mod blas;
 pub mod cache;
 mod codegen;
 pub mod device;
 mod dtype;
 mod error;
+pub mod fft;
 mod graph;
 pub mod host;
 pub mod ir;
@@ -30,6 +32,7 @@ pub mod ops;
 mod primitives;
 pub mod profile;
 mod scalar;
+pub mod user;
 
 pub use array::{Array, Input, Options, Order, Parameter, Reduction, Subscript, normalize_axis};
 pub use dtype::{Casting, DType, Kind};

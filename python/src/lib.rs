@@ -6,10 +6,17 @@ mod device;
 mod dtypes;
 mod errors;
 mod ffi;
+mod fft;
 mod host;
+mod kernels;
+mod memory;
 mod ndarray;
+mod products;
 mod profile;
+mod stream;
+mod texture;
 mod ufunc;
+mod waiting;
 
 use pyo3::prelude::*;
 
@@ -21,7 +28,15 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     creation::register(module)?;
     device::register(module)?;
     errors::register(module)?;
+    fft::register(module)?;
+    kernels::register(module)?;
+    ndarray::primitives::register(module)?;
+    memory::register(module)?;
+    products::register(module)?;
     profile::register(module)?;
+    stream::register(module)?;
+    texture::register(module)?;
+    waiting::register(module)?;
     ufunc::register(module)
 }
 

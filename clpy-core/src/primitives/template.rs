@@ -1,15 +1,15 @@
 //! The one way in which a `.cl` file becomes kernels for given dtypes, operations and a device.
 
-use std::fmt::Write;
+use std::fmt::Display;
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use crate::array::check_fp64;
 use crate::codegen::emit::{Source, Width};
 use crate::device::{Device, Schedule};
-use crate::error::bail;
 use crate::ir::{Element, Program, Value, stored_type};
 use crate::opencl::{Argument, Kernel, WorkSize};
 use crate::ops::Loop;
@@ -43,8 +43,8 @@ pub enum Define {
     Text(&'static str, &'static str),
     Type(&'static str, DType),
     Function(&'static str, &'static Loop),
-    /// A function of vectors of 16 real elements.
-    Vectorized(&'static str, &'static Loop),
+    /// A function of vectors of this many real elements.
+    Vectorized(&'static str, &'static Loop, usize),
     Cast(&'static str, DType, DType),
 }
 
@@ -166,35 +166,26 @@ impl Kernels {
     }
 
     fn source(&self) -> Result<String> {
-        let capabilities = self.device.capabilities();
-        let mut source = Source::new(capabilities);
-        let mut macros = format!("#define GROUP {}\n", self.device.group_size());
-        for &define in &self.defines {
-            let _ = match define {
-                Define::Number(name, value) => writeln!(macros, "#define {name} {value}"),
-                Define::Flag(name, on) => writeln!(macros, "#define {name} {}", u8::from(on)),
-                Define::Text(name, text) => writeln!(macros, "#define {name} {text}"),
-                Define::Type(_, dtype) if dtype.needs_fp64() && !capabilities.fp64 => bail!(
-                    Unsupported,
-                    "{} needs float64, which the device '{}' lacks; use float32 or complex64",
-                    self.template.name,
-                    self.device.info().name
-                ),
+        let mut source = Source::new(self.device.capabilities());
+        let mut macros = String::new();
+        let mut define =
+            |name: &str, value: &dyn Display| macros += &format!("#define {name} {value}\n");
+        define("GROUP", &self.device.group_size());
+        for &each in &self.defines {
+            match each {
+                Define::Number(name, value) => define(name, &value),
+                Define::Flag(name, on) => define(name, &u8::from(on)),
+                Define::Text(name, text) => define(name, &text),
                 Define::Type(name, dtype) => {
-                    writeln!(macros, "#define {name} {}", c_type(dtype, Width(1)))
+                    check_fp64(self.device, dtype.needs_fp64(), self.template.name)?;
+                    define(name, &c_type(dtype, Width(1)));
                 }
-                Define::Function(name, op) | Define::Vectorized(name, op) => {
-                    let width = Width(if matches!(define, Define::Function(..)) { 1 } else { 16 });
-                    function(&mut source, name, width, &op.inputs, op.outputs[0], |x| {
-                        op.apply(x)[0]
-                    });
-                    continue;
-                }
+                Define::Function(name, op) => print_loop(&mut source, name, op, 1),
+                Define::Vectorized(name, op, lanes) => print_loop(&mut source, name, op, lanes),
                 Define::Cast(name, from, to) => {
-                    function(&mut source, name, Width(1), &[from], to, |x| x[0].convert(from, to));
-                    continue;
+                    print(&mut source, name, Width(1), &[from], to, |x| x[0].convert(from, to));
                 }
-            };
+            }
         }
         let prelude = include_str!("kernels/prelude.cl");
         Ok([&source.finish(), &macros, prelude, &self.template.sources.concat()].concat())
@@ -206,7 +197,11 @@ fn c_type(dtype: DType, width: Width) -> String {
     if dtype.is_complex() { Width(2) } else { width }.name(stored_type(dtype))
 }
 
-fn function(
+fn print_loop(source: &mut Source, name: &str, op: &Loop, lanes: usize) {
+    print(source, name, Width(lanes), &op.inputs, op.outputs[0], |x| op.apply(x)[0]);
+}
+
+fn print(
     source: &mut Source,
     name: &str,
     width: Width,

@@ -3,3 +3,4 @@
 from .contractions import *
 from .elementwise import *
 from .matrices import *
+from .summation import *

@@ -8,10 +8,9 @@ import numpy
 
 from .._arguments import deliver, device_array, some_axes
 from .._array.extend import extend
-from .._native import ndarray
+from .._native import matmul, ndarray
 from .._typing import Operand, Shape
 from .._ufuncs import multiply
-from .batched import batched_product
 
 __all__ = ["dot", "inner", "tensordot", "vdot"]
 
@@ -35,16 +34,19 @@ def tensordot(a: ndarray, b: ndarray, axes: int | Sequence[Shape] = 2) -> ndarra
     b = b.transpose([*theirs, *(axis for axis in range(b.ndim) if axis not in theirs)])
     rows, columns = a.shape[: a.ndim - len(shared)], b.shape[len(shared) :]
     n, k, m = map(math.prod, (rows, shared, columns))
-    return batched_product(a.reshape(n, k), b.reshape(k, m)).reshape(rows + columns)
+    return matmul(a.reshape(n, k), b.reshape(k, m)).reshape(rows + columns)
 
 
 def dot(a: Operand, b: Operand, out: ndarray | None = None) -> ndarray:
     """Contracts the last axis of `a` with the second last, or only, axis of `b`."""
-    if numpy.ndim(a) == 0 or numpy.ndim(b) == 0:
-        return multiply(a, b, out=out)
-    result = tensordot(device_array(a), device_array(b), (-1, max(numpy.ndim(b) - 2, 0)))
-    if out is not None and not device_array(out)._c_contiguous:
-        raise ValueError("the output of dot must be C-contiguous")
+    if isinstance(a, ndarray) and isinstance(b, ndarray) and a.ndim > 0 and 0 < b.ndim <= 2:
+        result = matmul(a, b)
+    elif numpy.ndim(a) == 0 or numpy.ndim(b) == 0:
+        result = multiply(a, b)
+    else:
+        result = tensordot(device_array(a), device_array(b), (-1, max(numpy.ndim(b) - 2, 0)))
+    if out is not None and not (device_array(out)._c_contiguous and out.dtype == result.dtype):
+        raise ValueError(f"the output of dot must be a C-contiguous array of {result.dtype}")
     return deliver(result, out)
 
 
