@@ -44,10 +44,15 @@ fn check(path: &Path, name: &str) -> Result<Completion> {
     let checks = script.steps.iter().any(|step| matches!(step, Step::Expect { .. }));
     ensure!(checks || !script.prints.is_empty(), "the case expects nothing");
 
+    let device = Device::get(0)?;
+    let platform = device.info().platform.to_lowercase();
+    if let Some((_, fault)) = script.faulty_drivers.iter().find(|(name, _)| platform.contains(name))
+    {
+        return Ok(Completion::ignored_with(fault));
+    }
     if !script.prints.is_empty() && env::var_os(IN_CHILD).is_none() {
         return check_printed(name, &script.prints);
     }
-    let device = Device::get(0)?;
     let options = options_for(device, &script.options);
     if options != script.options {
         match translate(&options) {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use ultima::Options;
 use ultima::reflect::Scalar;
+use ultima::texture::Descriptor;
 
 use crate::values::{Number, parse_list, parse_scalar};
 
@@ -11,12 +12,19 @@ use crate::values::{Number, parse_list, parse_scalar};
 pub struct Script {
     pub options: Options,
     pub is_refused: bool,
+    /// Drivers that get the correct OpenCL C wrong, each with how.
+    pub faulty_drivers: Vec<(String, String)>,
     /// Lines that the kernels must print.
     pub prints: Vec<String>,
     pub steps: Vec<Step>,
 }
 
 pub enum Step {
+    Texture {
+        name: String,
+        buffer: String,
+        descriptor: Descriptor,
+    },
     /// Without values, it only gives a type to the module's variable of that name.
     Buffer {
         name: String,
@@ -63,10 +71,24 @@ impl Script {
                 let words = shlex::split(line).context("a quote is not closed")?;
                 self.options = CommandLine::try_parse_from(words)?.options;
             }
+            "skip" => {
+                let (driver, fault) =
+                    rest.split_once(": ").context("expected `skip driver: its fault`")?;
+                self.faulty_drivers.push((driver.into(), fault.into()));
+            }
             "refused" => self.is_refused = true,
             "prints" => self.prints.push(rest.into()),
             "run" => {
                 self.steps.push(run(rest).context("expected `kernel<<<grid, block>>>(arguments)`")?)
+            }
+            "texture" => {
+                let (buffer, json) =
+                    values.and_then(|text| text.trim().split_once(' ')).context("no descriptor")?;
+                self.steps.push(Step::Texture {
+                    name: head.into(),
+                    buffer: buffer.into(),
+                    descriptor: serde_json::from_str(json)?,
+                });
             }
             "expect" => {
                 let (name, tolerance) = head.split_once(" within ").unwrap_or((head, "0"));

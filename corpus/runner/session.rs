@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clpy_core::device::Device;
 use clpy_core::opencl::{Argument, Buffer, Program, Queue, WorkSize};
 use ultima::reflect::{Hidden, Scalar, Shape, Signature};
+use ultima::texture::Descriptor;
 use ultima::{Options, Translation};
 
 use crate::Step;
@@ -88,8 +89,27 @@ impl<'t> Session<'t> {
         self.arrays.get(name).with_context(|| format!("there is no buffer `{name}`"))
     }
 
+    /// Where a kernel sees a buffer.
+    fn address(&self, name: &str) -> Result<u64> {
+        let source = "__kernel void locate(__global char *buffer, __global ulong *out) { *out = (ulong)buffer; }";
+        let (out, mut bytes) = (Buffer::new(self.device.context(), 8)?, [0; 8]);
+        let arguments = [Argument::Buffer(&self.array(name)?.buffer), Argument::Buffer(&out)];
+        self.device.build(source, "")?.kernel("locate")?.launch(
+            &self.queue,
+            WorkSize::linear(1, 1),
+            arguments,
+            false,
+        )?;
+        self.queue.read(&out, 0, &mut bytes)?;
+        Ok(u64::from_le_bytes(bytes))
+    }
+
     pub fn step(&mut self, step: &Step) -> Result<()> {
         match step {
+            Step::Texture { name, buffer, descriptor } => {
+                let descriptor = Descriptor { data: self.address(buffer)?, ..descriptor.clone() };
+                self.create(name, Scalar::U8, &descriptor.to_bytes())
+            }
             Step::Buffer { name, scalar, values: Some(values) } => {
                 let bytes =
                     values.iter().map(|value| value.encode(*scalar)).collect::<Result<Vec<_>>>()?;
@@ -165,6 +185,8 @@ impl<'t> Session<'t> {
                         .pointer_offsets
                         .then(|| Passed::Bytes(offset.to_le_bytes().into())),
                 );
+            } else if self.arrays.contains_key(text) {
+                passed.push(Passed::Bytes(self.address(text)?.to_le_bytes().into()));
             } else {
                 let mut bytes = vec![0; parameter.layout.size as usize];
                 fill(&mut bytes, &parameter.layout, &mut parse_list(text)?.into_iter())?;

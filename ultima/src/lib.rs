@@ -6,36 +6,18 @@
 //!
 //! A translation is either right, or refused with a location and a reason.
 
-mod child;
-mod diagnostic;
 mod effects;
 mod front;
 mod ir;
-mod options;
 mod passes;
-pub mod reflect;
 mod validate;
 mod write;
 
-use serde::{Deserialize, Serialize};
-
-pub use child::translate_in_child;
-pub use diagnostic::{Diagnostic, Error, Location};
-pub use options::{Feature, Options, Standard, Target};
-pub use reflect::Reflection;
+pub use front::{Definition, definitions};
+pub use ultima_interface::*;
 
 /// Clang and the passes recurse as deeply as the source nests. Only the part in use is committed.
 const STACK_BYTES: usize = 1 << 30;
-
-/// A translated source.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Translation {
-    /// One self-contained OpenCL C file.
-    pub source: String,
-    pub reflection: Reflection,
-    /// Warnings, and with [`Options::keep_going`] the errors of what was left out.
-    pub diagnostics: Vec<Diagnostic>,
-}
 
 /// Translates `source`. `path` names it in messages, and its folder is searched for includes.
 ///
@@ -44,8 +26,14 @@ pub struct Translation {
 pub fn translate(path: &str, source: &[u8], options: &Options) -> Result<Translation, Error> {
     options.check().map_err(Diagnostic::error)?;
     let run = || {
-        let (mut module, diagnostics) = front::lower(path, source, options)?;
-        let interfaces = passes::run(&mut module, &options.target)?;
+        let (module, mut diagnostics) = front::lower(path, source, options)?;
+        let (module, interfaces) = passes::run(module, &options.target, &mut diagnostics)?;
+        let mut seen = std::collections::HashSet::new();
+        diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+        let has_failed = diagnostics.iter().any(|diagnostic| diagnostic.is_error);
+        if has_failed && (!options.keep_going || module.entries.is_empty()) {
+            return Err(Error { diagnostics });
+        }
         let (source, reflection) = write::write(validate::validate(&module)?, &interfaces, options);
         Ok(Translation { source, reflection, diagnostics })
     };

@@ -69,7 +69,10 @@ pub fn find<'u>(unit: &'u Unit, options: &Options, probes: &mut Probes<'u>) -> F
 
     let used: HashSet<_> =
         found.entries.iter().filter_map(|e| Some(e.function.template()?.canonical())).collect();
-    for template in templates.iter().filter(|t| t.is_definition() && !used.contains(&t.canonical()))
+    let is_asked_for = !found.diagnostics.is_empty();
+    for template in templates
+        .iter()
+        .filter(|t| !is_asked_for && t.is_definition() && !used.contains(&t.canonical()))
     {
         let name = template.qualified(template.name());
         let warning =
@@ -163,4 +166,17 @@ fn explicit_instantiations(templates: &[Cursor]) -> Vec<String> {
         }
     }
     statements
+}
+
+pub fn cuda_name(function: Cursor) -> String {
+    function.qualified(instance_name(function))
+}
+
+/// A function's name with its template arguments, which only the printed declaration shows.
+pub fn instance_name(function: Cursor) -> String {
+    let (name, printed) =
+        (function.name(), function.template().map(|_| function.printed()).unwrap_or_default());
+    let arguments =
+        printed.split_once(&format!(" {name}<")).and_then(|(_, rest)| rest.split_once(">("));
+    arguments.map_or(name.clone(), |(arguments, _)| format!("{name}<{arguments}>"))
 }

@@ -148,6 +148,11 @@ fn causes<'u>(error: &libclang::Diagnostic<'u>) -> impl Iterator<Item = Position
 fn convert(error: &libclang::Diagnostic) -> Diagnostic {
     const MAX_NOTES: usize = 4;
     let location = causes(error).find_map(locate);
+    if error.message.starts_with("reference to __global__ function") {
+        return Diagnostic::error("dynamic parallelism is not supported")
+            .at(location)
+            .hint("launch the kernel from the host");
+    }
     let notes = (error.notes.iter())
         .filter_map(|note| Some((note.message.clone(), locate(note.position?)?)))
         .filter(|(_, place)| Some(place) != location.as_ref());

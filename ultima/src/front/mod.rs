@@ -5,9 +5,12 @@
 
 mod entries;
 mod errors;
+mod headers;
+mod inventory;
 mod lower;
 mod parse;
 mod probes;
+mod ptx;
 mod syntax;
 
 use libclang::Unit;
@@ -15,6 +18,7 @@ use libclang::Unit;
 use crate::ir::Module;
 use crate::{Diagnostic, Error, Options};
 use errors::ClangErrors;
+pub use inventory::{Definition, definitions};
 use lower::Lowerer;
 use probes::Probes;
 
@@ -23,7 +27,7 @@ type Result<T, E = Box<Diagnostic>> = std::result::Result<T, E>;
 /// Each round answers at least one question, and sources seldom need more than three.
 const MAX_PARSES: usize = 100;
 
-/// Lowers the kernels and exports of a source. The diagnostics are those that did not stop it.
+/// Lowers the kernels and exports of a source. Those with errors are left out.
 pub fn lower(
     path: &str,
     source: &[u8],
@@ -34,19 +38,12 @@ pub fn lower(
         let unit = parse::parse(path, &probes::append(source, &asked), options)?;
         let errors = ClangErrors::new(&unit);
         let mut lowerer = Lowerer::new(&unit, options, Probes::new(&unit, &asked, &errors));
-        let mut diagnostics = lower_entries(&unit, &mut lowerer, &errors, options);
+        let diagnostics = lower_entries(&unit, &mut lowerer, &errors, options);
         let (module, unanswered) = lowerer.finish();
-        if !unanswered.is_empty() {
-            asked.extend(unanswered);
-            continue;
+        if unanswered.is_empty() {
+            return Ok((module, diagnostics));
         }
-        let mut seen = std::collections::HashSet::new();
-        diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
-        let failed = diagnostics.iter().any(|diagnostic| diagnostic.is_error);
-        if failed && (!options.keep_going || module.entries.is_empty()) {
-            return Err(Error { diagnostics });
-        }
-        return Ok((module, diagnostics));
+        asked.extend(unanswered);
     }
     Err(Diagnostic::error(format!(
         "the classes here need more than {MAX_PARSES} parses to resolve"
@@ -63,13 +60,23 @@ fn lower_entries<'u>(
     let found = entries::find(unit, options, &mut lowerer.probes);
     let mut diagnostics = errors.outside_host_code(options.strict || found.entries.is_empty());
     diagnostics.extend(found.diagnostics);
+    let mut unmatched: Vec<_> = options.only.iter().collect();
     for entry in found.entries {
-        let reached = errors.reached_from(entry.function);
-        if reached.is_empty() {
-            diagnostics.extend(lowerer.entry(entry).err().map(|refusal| *refusal));
+        let names = (!options.only.is_empty())
+            .then(|| [entries::cuda_name(entry.function), entry.function.mangled_name()]);
+        let is_wanted =
+            names.as_ref().is_none_or(|names| names.iter().any(|name| options.only.contains(name)));
+        unmatched.retain(|name| !names.iter().flatten().any(|own| own == *name));
+        let mut faults = errors.reached_from(entry.function);
+        // The others are lowered too, so that the module's variables keep their order.
+        if faults.is_empty() {
+            faults.extend(lowerer.entry(entry, is_wanted).err().map(|refusal| *refusal));
         }
-        diagnostics.extend(reached);
+        diagnostics.extend(faults.into_iter().filter(|_| is_wanted));
     }
+    diagnostics.extend(
+        unmatched.into_iter().map(|name| Diagnostic::error(format!("there is no kernel `{name}`"))),
+    );
     for variable in found.variables {
         // The host may ask for a variable that no kernel uses, but a faulty one is no loss.
         if errors.reached_from(variable).is_empty() {

@@ -1,11 +1,9 @@
 //! How clang is run, and the CUDA headers that it is given.
 
-use include_dir::{Dir, DirEntry, include_dir};
 use libclang::{Position, Unit, VirtualFile};
 
+use super::headers;
 use crate::{Diagnostic, Error, Options, Standard};
-
-static HEADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/include");
 
 /// The folder in which clang sees the headers. It is on no disk.
 const HEADER_FOLDER: &str = "/ultima-built-in";
@@ -37,9 +35,14 @@ const FIXED_ARGUMENTS: &[&str] = &[
 ];
 
 pub fn parse(path: &str, source: &[u8], options: &Options) -> Result<Unit, Error> {
+    let text = String::from_utf8_lossy(source);
+    let headers = headers::files(&text, &options.define);
     let mut files = vec![VirtualFile { path: path.into(), contents: source }];
-    add_headers(&HEADERS, &mut files);
-    Unit::parse(path, &arguments(options), &files)
+    files.extend(headers.iter().map(|(name, text)| VirtualFile {
+        path: format!("{HEADER_FOLDER}/{name}"),
+        contents: text.as_bytes(),
+    }));
+    Unit::parse(path, &arguments(&text, options), &files)
         .map_err(|error| Diagnostic::error(error.to_string()).into())
 }
 
@@ -47,26 +50,16 @@ pub fn is_built_in(position: Position) -> bool {
     position.path().starts_with(HEADER_FOLDER)
 }
 
-fn add_headers(folder: &'static Dir, files: &mut Vec<VirtualFile>) {
-    for entry in folder.entries() {
-        match entry {
-            DirEntry::Dir(inner) => add_headers(inner, files),
-            DirEntry::File(file) => files.push(VirtualFile {
-                path: format!("{HEADER_FOLDER}/{}", file.path().display()),
-                contents: file.contents(),
-            }),
-        }
-    }
-}
-
-fn arguments(options: &Options) -> Vec<String> {
+fn arguments(source: &str, options: &Options) -> Vec<String> {
     let mut arguments: Vec<_> =
         FIXED_ARGUMENTS.iter().map(|argument| argument.to_string()).collect();
     arguments.push(match options.standard {
         Standard::Cpp17 => "-std=c++17".into(),
         Standard::Cpp20 => "-std=c++20".into(),
     });
-    arguments.extend(["-include".into(), format!("{HEADER_FOLDER}/ultima/prelude.h")]);
+    for name in headers::prelude(source, &options.define) {
+        arguments.extend(["-include".into(), format!("{HEADER_FOLDER}/{name}")]);
+    }
     // Ours come first, so that an installed toolkit's headers are never read.
     arguments.extend(["-I".into(), HEADER_FOLDER.into()]);
     for folder in &options.include {

@@ -9,16 +9,15 @@ use libclang::{Cursor, Kind, Type, Unit};
 
 use super::Result;
 use super::errors::ClangErrors;
-use super::syntax::Syntax;
 use crate::Diagnostic;
 
 /// The file that probes claim to be in.
 pub const FILE: &str = "<ultima probes>";
 const NAME: &str = "__ultima_probe_";
 
-/// The text of a probe: an attribute, and then its parameters and body.
+/// The text of a probe: what comes before its name, and what comes after.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Question(&'static str, String);
+pub struct Question(String, String);
 
 impl Question {
     /// Statements about references `__0`, `__1`, ... to objects of the given types.
@@ -28,11 +27,18 @@ impl Question {
             .enumerate()
             .map(|(index, ty)| format!("{}& __{index}", spell(*ty)))
             .collect();
-        Self("__attribute__((device))", format!("({}) {{ {statements} }}", parameters.join(", ")))
+        Self(
+            "__attribute__((device))".into(),
+            format!("({}) {{ {statements} }}", parameters.join(", ")),
+        )
+    }
+
+    pub fn including(self, header: &str) -> Self {
+        Self(format!("#include <{header}>\n{}", self.0), self.1)
     }
 
     pub fn on_host(statements: &str) -> Self {
-        Self("", format!("() {{ {statements} }}"))
+        Self(String::new(), format!("() {{ {statements} }}"))
     }
 }
 
@@ -43,10 +49,10 @@ pub fn spell(ty: Type) -> String {
 
 pub fn append(source: &[u8], questions: &[Question]) -> Vec<u8> {
     let mut text = source.to_vec();
-    for (index, Question(attribute, rest)) in questions.iter().enumerate() {
+    for (index, Question(before, after)) in questions.iter().enumerate() {
         let line = index + 1;
         text.extend(
-            format!("\n\n#line {line} \"{FILE}\"\n{attribute} void {NAME}{index}{rest}\n").bytes(),
+            format!("\n\n{before}\n#line {line} \"{FILE}\"\nvoid {NAME}{index}{after}\n").bytes(),
         );
     }
     text
@@ -56,6 +62,7 @@ pub fn append(source: &[u8], questions: &[Question]) -> Vec<u8> {
 #[derive(Clone)]
 pub struct Answer<'u> {
     pub parameters: Vec<Cursor<'u>>,
+    pub body: Cursor<'u>,
     /// Each statement, or the one declaration in it.
     pub statements: Vec<Cursor<'u>>,
 }
@@ -70,7 +77,7 @@ impl<'u> Probes<'u> {
         let mut functions = HashMap::new();
         if !asked.is_empty() {
             let last =
-                unit.root().children().into_iter().rev().take_while(|child| !child.is_built_in());
+                unit.root().children().into_iter().filter(|child| child.kind() == Kind::Function);
             functions.extend(last.map(|function| (function.name(), function)));
         }
         let answer = |index: usize| {
@@ -84,6 +91,7 @@ impl<'u> Probes<'u> {
             };
             Ok(Answer {
                 parameters: function.arguments(),
+                body,
                 statements: body.children().into_iter().map(unwrap).collect(),
             })
         };

@@ -86,8 +86,8 @@ impl<T> Arena<T> {
         self.0.iter().enumerate().map(|(index, item)| (Id::new(index), item))
     }
 
-    pub fn into_pairs(self) -> impl Iterator<Item = (Id<T>, T)> {
-        self.ids().zip(self.0)
+    pub fn into_values(self) -> std::vec::IntoIter<T> {
+        self.0.into_iter()
     }
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {

@@ -74,6 +74,28 @@ impl BinaryOp {
         matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
     }
 
+    /// The result on integers, before it is wrapped to their type.
+    fn fold(self, a: i128, b: i128) -> Option<i128> {
+        Some(match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a.wrapping_mul(b),
+            Self::Div => a.checked_div(b)?,
+            Self::Rem => a.checked_rem(b)?,
+            Self::Shl => a.checked_shl(b.try_into().ok()?)?,
+            Self::Shr => a.checked_shr(b.try_into().ok()?)?,
+            Self::BitAnd | Self::And => a & b,
+            Self::BitOr | Self::Or => a | b,
+            Self::BitXor => a ^ b,
+            Self::Eq => (a == b).into(),
+            Self::Ne => (a != b).into(),
+            Self::Lt => (a < b).into(),
+            Self::Le => (a <= b).into(),
+            Self::Gt => (a > b).into(),
+            Self::Ge => (a >= b).into(),
+        })
+    }
+
     pub fn is_shift(self) -> bool {
         matches!(self, Self::Shl | Self::Shr)
     }
@@ -235,6 +257,7 @@ impl Expr {
         match (op, self.kind) {
             (UnaryOp::Negate, ExprKind::Int(value)) => Self::number(-value, self.ty),
             (UnaryOp::Negate, ExprKind::Float(value)) => Self::float(-value, self.ty),
+            (UnaryOp::Complement, ExprKind::Int(value)) => Self::number(!value, self.ty),
             (UnaryOp::Not, ExprKind::Int(value)) => Self::bool(value == 0),
             (UnaryOp::Not, ExprKind::Unary(UnaryOp::Not, inner)) => *inner,
             (_, kind) => {
@@ -253,7 +276,10 @@ impl Expr {
             BinaryOp::Sub if right.ty.is_pointer() => Type::I64,
             _ => self.ty.clone(),
         };
-        Self::new(ExprKind::Binary(op, self.into(), right.into()), ty)
+        match self.as_int().zip(right.as_int()).and_then(|(a, b)| op.fold(a, b)) {
+            Some(value) => Self::number(value, ty),
+            None => Self::new(ExprKind::Binary(op, self.into(), right.into()), ty),
+        }
     }
 
     pub fn and(self, right: Self) -> Self {

@@ -19,7 +19,7 @@ use std::collections::HashSet;
 
 use crate::Location;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Module {
     pub records: Arena<Record>,
     pub globals: Arena<Global>,
@@ -222,24 +222,19 @@ impl Module {
     }
 
     /// Builds the functions anew, callees first. `rewrite` gets each with its calls already
-    /// redirected, and may drop it or add functions before it.
-    pub fn rebuild(
-        &mut self,
-        mut rewrite: impl FnMut(&mut Self, Id<Function>, Function) -> Option<Function>,
-    ) {
-        let mut moved: Vec<Option<Id<Function>>> = Vec::new();
-        for (old, mut function) in std::mem::take(&mut self.functions).into_pairs() {
+    /// redirected, and may add functions before it.
+    pub fn rebuild(&mut self, mut rewrite: impl FnMut(&mut Self, Function) -> Function) {
+        let mut moved: Vec<Id<Function>> = Vec::new();
+        for mut function in std::mem::take(&mut self.functions).into_values() {
             walk_exprs_mut(&mut function.body, &mut |expr| {
                 if let ExprKind::Call(Callee::Function(callee), _) = &mut expr.kind {
-                    *callee = moved[callee.index()].unwrap_or(*callee);
+                    *callee = moved[callee.index()];
                 }
             });
-            let rewritten = rewrite(self, old, function);
-            moved.push(rewritten.map(|function| self.functions.push(function)));
+            let rewritten = rewrite(self, function);
+            moved.push(self.functions.push(rewritten));
         }
-        for entry in &mut self.entries {
-            entry.function = moved[entry.function.index()].expect("entries are kept");
-        }
-        self.vote = self.vote.and_then(|vote| moved[vote.index()]);
+        self.entries.iter_mut().for_each(|entry| entry.function = moved[entry.function.index()]);
+        self.vote = self.vote.map(|vote| moved[vote.index()]);
     }
 }

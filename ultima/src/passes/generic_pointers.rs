@@ -23,8 +23,9 @@ fn tag(space: Spaces) -> Option<i128> {
 
 pub fn run(module: &mut Module) -> Result<(), Error> {
     let (mut helpers, mut error) = (HashMap::new(), None);
-    module.rebuild(|module, _, mut function| {
-        let mut pass = Pass { module, helpers: &mut helpers, has_private_atomic: false };
+    let has_tagged_null = has_tagged_null(module);
+    module.rebuild(|module, mut function| {
+        let mut pass = Pass { module, helpers: &mut helpers, has_tagged_null, has_private_atomic: false };
         pass.block(&mut function.body);
         if pass.has_private_atomic {
             let message = "an atomic operation needs global or shared memory, but gets a thread's own variable";
@@ -32,7 +33,7 @@ pub fn run(module: &mut Module) -> Result<(), Error> {
         }
         // A header's function has no location, so the next that has one is probably its caller.
         error = error.take().map(|error| error.at(function.location.clone()));
-        Some(function)
+        function
     });
     error.map_or(Ok(()), |error| Err(error.into()))
 }
@@ -48,6 +49,7 @@ enum Access {
 struct Pass<'m> {
     module: &'m mut Module,
     helpers: &'m mut HashMap<(Access, Vec<Type>, Type), Id<Function>>,
+    has_tagged_null: bool,
     has_private_atomic: bool,
 }
 
@@ -81,7 +83,7 @@ impl Pass<'_> {
         }
         match &mut expr.kind {
             ExprKind::Cast(pointer) if pointer.ty.is_generic_pointer() && ty == Type::BOOL => {
-                *expr = is_null(pointer.take()).not()
+                *expr = self.is_null(pointer.take()).not()
             }
             ExprKind::Cast(pointer)
                 if ty.is_generic_pointer() || ty.is_integer() && ty != Type::BOOL =>
@@ -113,6 +115,14 @@ impl Pass<'_> {
         }
     }
 
+    fn is_null(&self, pointer: Expr) -> Expr {
+        let mut bits = pointer.cast(Type::U64);
+        if self.has_tagged_null {
+            bits = bits.binary(BinaryOp::Shl, Expr::int(64 - TAG_SHIFT));
+        }
+        bits.binary(BinaryOp::Eq, Expr::zero(Type::U64))
+    }
+
     fn arithmetic(&self, pointer: Expr, op: BinaryOp, other: Expr) -> Expr {
         let ty = pointer.ty.clone();
         let size = Expr::number(self.module.size_of(&ty.pointer().pointee).into(), Type::I64);
@@ -120,7 +130,8 @@ impl Pass<'_> {
             BinaryOp::Eq | BinaryOp::Ne
                 if [&pointer, &other].iter().any(|side| side.kind == ExprKind::Zero) =>
             {
-                let is_null = is_null(if other.kind == ExprKind::Zero { pointer } else { other });
+                let is_null =
+                    self.is_null(if other.kind == ExprKind::Zero { pointer } else { other });
                 if op == BinaryOp::Eq { is_null } else { is_null.not() }
             }
             _ if op.is_comparison() => pointer.cast(Type::U64).binary(op, other.cast(Type::U64)),
@@ -242,9 +253,31 @@ fn toggle_tag(pointer: Expr, space: Spaces) -> Expr {
     }
 }
 
-fn is_null(pointer: Expr) -> Expr {
-    let untagged = pointer.cast(Type::U64).binary(BinaryOp::Shl, Expr::int(64 - TAG_SHIFT));
-    untagged.binary(BinaryOp::Eq, Expr::zero(Type::U64))
+/// Whether a null pointer into a tagged space is ever kept. If none is, null tests need not ignore
+/// the tag, and so also work on the devices where 0 is a valid local or private address.
+fn has_tagged_null(module: &Module) -> bool {
+    fn keeps_null(module: &Module, expr: &Expr) -> bool {
+        let is_tagged =
+            |ty: &Type| ty.as_pointer().is_some_and(|pointer| tag(pointer.spaces).is_some());
+        let mut found = match (&expr.kind, &expr.ty) {
+            (ExprKind::Aggregate(parts), Type::Record(id))
+                if parts.len() == module.records[*id].fields.len() =>
+            {
+                false
+            }
+            (ExprKind::Zero | ExprKind::Aggregate(_), ty) => module.holds(ty, &is_tagged),
+            _ => false,
+        };
+        let is_compared = |child: &Expr| {
+            expr.ty == Type::BOOL
+                && matches!(expr.kind, ExprKind::Binary(..))
+                && child.kind == ExprKind::Zero
+        };
+        expr.each_child(|child| found = found || !is_compared(child) && keeps_null(module, child));
+        found
+    }
+    let mut statements = module.functions.values().flat_map(|function| &function.body);
+    statements.any(|stmt| stmt.any(&|stmt| stmt.exprs().any(|expr| keeps_null(module, expr))))
 }
 
 fn is_generic_place(expr: &Expr) -> bool {

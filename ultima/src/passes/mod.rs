@@ -7,6 +7,7 @@ mod globals;
 mod kernel_arguments;
 mod lockstep;
 mod loop_steps;
+mod saturation;
 mod spaces;
 
 use crate::effects::{self, Effects};
@@ -19,8 +20,27 @@ pub struct Interface {
     pub effects: Effects,
 }
 
-/// Runs every pass, and returns the interface of each entry.
-pub fn run(module: &mut Module, target: &Target) -> Result<Vec<Interface>, Error> {
+/// Runs every pass, and returns the interface of each entry. An entry that a pass refuses is left
+/// out, and the reason is added to `diagnostics`.
+pub fn run(
+    mut module: Module,
+    target: &Target,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<(Module, Vec<Interface>), Error> {
+    let mut whole = module.clone();
+    if let Ok(interfaces) = run_all(&mut whole, target) {
+        return Ok((whole, interfaces));
+    }
+    for entry in std::mem::take(&mut module.entries) {
+        match run_all(&mut Module { entries: vec![entry.clone()], ..module.clone() }, target) {
+            Ok(_) => module.entries.push(entry),
+            Err(error) => diagnostics.extend(error.diagnostics),
+        }
+    }
+    run_all(&mut module, target).map(|interfaces| (module, interfaces))
+}
+
+fn run_all(module: &mut Module, target: &Target) -> Result<Vec<Interface>, Error> {
     dump("front", module);
     macro_rules! pass {
         ($name:ident($($argument:expr),*) $($may_fail:tt)?) => {
@@ -38,6 +58,7 @@ pub fn run(module: &mut Module, target: &Target) -> Result<Vec<Interface>, Error
     pass!(globals(target)?);
     pass!(kernel_arguments(target));
     pass!(generic_pointers()?);
+    pass!(saturation());
     pass!(loop_steps());
 
     let needs_whole_block =

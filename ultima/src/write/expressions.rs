@@ -206,18 +206,6 @@ impl Writer<'_> {
         match to {
             _ if is_number(from) && is_number(to) => printed,
             &Type::BOOL => Printed(format!("{} != 0", printed.at(Level::Sum)), Level::Comparison),
-            // C leaves a float that is out of range undefined. A GPU clamps it to 32 or 64 bits.
-            Type::Scalar(scalar) if from.is_float() && !scalar.is_float() => {
-                let name = self.scalar(*scalar);
-                match (scalar.size() < 4, if scalar.is_signed() { "int" } else { "uint" }) {
-                    (true, wide) => {
-                        Printed(format!("({name})convert_{wide}_sat({})", printed.0), Level::Prefix)
-                    }
-                    (false, _) => {
-                        Printed(format!("convert_{name}_sat({})", printed.0), Level::Postfix)
-                    }
-                }
-            }
             _ => {
                 let may_alias = reinterpreted_as(self.module, cast).is_some();
                 let name = self.declare_as(to, Spaces::PRIVATE, Qualifiers::NONE, "", may_alias);

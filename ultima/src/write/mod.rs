@@ -163,6 +163,10 @@ impl<'m> Writer<'m> {
         let mut specifiers = String::new();
         if entry.is_some_and(|entry| entry.is_kernel) {
             specifiers += "__kernel ";
+            // The functions that it calls are written by now.
+            if self.extensions.contains("cl_intel_subgroups") {
+                specifiers += "__attribute__((intel_reqd_sub_group_size(32))) ";
+            }
             if let Some([x, y, z]) = target.block_size.filter(|_| !target.split_blocks) {
                 specifiers += &format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n");
             }

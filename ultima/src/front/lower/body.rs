@@ -12,6 +12,7 @@ pub type Cleanup<'u> = (Expr, libclang::Type<'u>);
 
 pub struct Body<'u> {
     pub function: Function,
+    pub definition: Option<Cursor<'u>>,
     /// The innermost open block.
     pub block: Block,
     pub variables: HashMap<Cursor<'u>, Value>,
@@ -36,6 +37,7 @@ impl Body<'_> {
     pub fn new(function: Function) -> Self {
         Self {
             function,
+            definition: None,
             block: Block::new(),
             variables: HashMap::new(),
             this: None,

@@ -55,12 +55,7 @@ impl<'u> Lowerer<'u> {
             };
         };
         let mut arguments = call.arguments();
-        if function.has(Kind::CudaGlobal) {
-            return Err(call.refuse_with(
-                "dynamic parallelism is not supported",
-                "launch the kernel from the host",
-            ));
-        }
+
         if let Some(name) = function.name().strip_prefix("__builtin_") {
             return self.compiler_builtin(call, name, arguments);
         }

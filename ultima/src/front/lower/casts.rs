@@ -82,15 +82,6 @@ impl<'u> Lowerer<'u> {
         }
     }
 
-    pub(super) fn bit_cast(&mut self, cast: Cursor<'u>) -> Result<Value> {
-        let ty = self.stored_type(cast.ty())?;
-        let operand = self.only_operand(cast)?;
-        self.require_no_double(operand.ty())?;
-        let object = self.value(operand).and_then(|value| self.materialize(value))?;
-        let bits = self.reinterpret(object, ty);
-        Ok(Value::Rvalue(self.spill(bits)))
-    }
-
     /// The same memory as an object of another type.
     pub(super) fn reinterpret(&mut self, place: Expr, ty: Type) -> Expr {
         let address = self.address(place);

@@ -240,9 +240,15 @@ impl<'u> Lowerer<'u> {
         let list = ["public ", "protected ", "private "]
             .iter()
             .fold(list.to_string(), |l, w| l.replace(w, ""));
-        let question = Question::on_device(&[], &format!("typedef void __0({list});"));
+        let scope =
+            ty.declaration().map(|class| class.qualified(String::new())).unwrap_or_default();
+        let directives: String = scope
+            .match_indices("::")
+            .map(|(end, _)| format!("using namespace {};", &scope[..end]))
+            .collect();
+        let question = Question::on_device(&[], &format!("{directives} typedef void __0({list});"));
         let answer = self.probes.ask(question, &format!("the bases of `{}`", ty.name()))?;
-        Ok(answer.statements.iter().flat_map(|alias| alias.ty().parameters()).collect())
+        Ok(answer.statements.last().map(|alias| alias.ty().parameters()).unwrap_or_default())
     }
 
     /// A part of an object. A reference field gives its pointer.

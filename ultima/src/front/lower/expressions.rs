@@ -73,7 +73,12 @@ impl<'u> Lowerer<'u> {
             | Kind::ReinterpretCast
             | Kind::ConstCast
             | Kind::FunctionalCast => self.explicit_cast(expression),
-            Kind::BitCast => self.bit_cast(expression),
+            Kind::BitCast => unsupported("`__builtin_bit_cast` is", "use `memcpy` or a union"),
+            Kind::New
+                if expression.operands().first().is_some_and(|at| at.ty().name() == "void *") =>
+            {
+                self.placement_new(expression)
+            }
             Kind::UnexposedExpr => match expression.implicit_operand() {
                 Some(operand) => self.implicit_cast(expression, operand),
                 None => self.unexposed(expression),
@@ -122,7 +127,7 @@ impl<'u> Lowerer<'u> {
         let has_operands = !expression.operands().is_empty();
         match expression.ty().kind() {
             TypeKind::Void if !has_operands => Ok(Value::Rvalue(Expr::nothing())),
-            TypeKind::Pointer if !has_operands => {
+            TypeKind::Pointer | TypeKind::Array | TypeKind::Record if !has_operands => {
                 Ok(Value::Rvalue(Expr::zero(self.ty(expression.ty())?)))
             }
             // GNU's `a ?: b`.
@@ -250,12 +255,17 @@ impl<'u> Lowerer<'u> {
     }
 }
 
-/// The bytes of a string literal, without the final zero. Clang spells it with C's escapes.
+/// The bytes of a string literal, without the final zero.
 pub fn string_bytes(literal: Cursor) -> Result<Vec<u8>> {
     let spelling = literal.name();
     let quoted = spelling.strip_prefix("u8").unwrap_or(&spelling);
     let text = quoted.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-    let mut rest = text.ok_or_else(|| literal.refuse("wide strings are not supported"))?.bytes();
+    text.map(unescape).ok_or_else(|| literal.refuse("wide strings are not supported"))
+}
+
+/// The bytes that clang's spelling of a string stands for.
+pub fn unescape(text: &str) -> Vec<u8> {
+    let mut rest = text.bytes();
     let mut bytes = Vec::new();
     while let Some(byte) = rest.next() {
         bytes.push(match (byte, if byte == b'\\' { rest.next() } else { None }) {
@@ -268,5 +278,5 @@ pub fn string_bytes(literal: Cursor) -> Result<Vec<u8>> {
             (plain, None) => plain,
         });
     }
-    Ok(bytes)
+    bytes
 }

@@ -43,21 +43,19 @@ pub fn has_object(function: Cursor) -> bool {
 }
 
 impl<'u> Lowerer<'u> {
-    pub fn entry(&mut self, entry: entries::Entry<'u>) -> Result<()> {
+    pub fn entry(&mut self, entry: entries::Entry<'u>, is_wanted: bool) -> Result<()> {
         let cursor = entry.function;
         let function = self.function(cursor).map_err(|error| error.at(cursor.location()))?;
+        if !is_wanted {
+            return Ok(());
+        }
         self.compute_constants(function);
-        let display = cursor.display_name();
-        let is_instance = cursor.template().is_some();
+
         let bounds = cursor.children().into_iter().find(|child| child.name() == "launch_bounds");
         self.module.entries.push(Entry {
             function,
             is_kernel: cursor.has(Kind::CudaGlobal),
-            cuda_name: cursor.qualified(if is_instance {
-                without_parameters(&display)
-            } else {
-                cursor.name()
-            }),
+            cuda_name: entries::cuda_name(cursor),
             mangled_name: cursor.mangled_name(),
             name_expressions: entry.name_expressions,
             max_threads: bounds
@@ -142,6 +140,7 @@ impl<'u> Lowerer<'u> {
         else {
             return Err(definition.refuse(format!("`{}` has no body", definition.name())));
         };
+        self.body.definition = Some(definition);
         self.body.function.name = self.function_name(definition)?;
         self.body.function.location = definition.location();
         self.body.function.is_collective = !definition.annotations("collective").is_empty();
@@ -215,9 +214,7 @@ impl<'u> Lowerer<'u> {
             Kind::Constructor => name = "init".into(),
             Kind::Destructor => name = "destroy".into(),
             Kind::Conversion => name = format!("to_{}", function.ty().result().name()),
-            _ if function.has(Kind::CudaGlobal) && function.template().is_some() => {
-                name = without_parameters(&function.display_name());
-            }
+            _ if function.has(Kind::CudaGlobal) => name = entries::instance_name(function),
             _ => {
                 if let Some(symbol) =
                     name.strip_prefix("operator").filter(|s| !s.starts_with(char::is_alphanumeric))
@@ -246,14 +243,4 @@ impl<'u> Lowerer<'u> {
         self.body.this = outer;
         result
     }
-}
-
-/// `scale<float>` from `scale<float>(float *)`.
-fn without_parameters(display_name: &str) -> String {
-    let mut depth = 0;
-    let open = display_name.rfind(|c| {
-        depth += i32::from(c == ')') - i32::from(c == '(');
-        depth == 0
-    });
-    display_name[..open.unwrap_or(display_name.len())].into()
 }

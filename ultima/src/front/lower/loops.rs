@@ -46,7 +46,12 @@ impl<'u> Lowerer<'u> {
                     this.loop_parts(None, Some(condition), body, None)?
                 }
                 (Kind::For, &[ref header @ .., body]) => this.for_parts(statement, header, body)?,
-                (Kind::RangeFor, &[variable, _, body]) => this.range_parts(variable, body)?,
+                // libclang leaves out C++20's statement before the variable.
+                (Kind::RangeFor, &[variable, _, body])
+                    if header_parts(statement).is_some_and(|parts| parts.len() == 1) =>
+                {
+                    this.range_parts(variable, body)?
+                }
                 _ => return Err(statement.refuse("this form of loop is not supported")),
             };
             this.emit_loop(parts, statement.kind() != Kind::Do, unroll);

@@ -1,5 +1,6 @@
 //! Lowers the functions that the entries reach, each when it is first called.
 
+mod assembly;
 mod body;
 mod calls;
 mod casts;

@@ -44,6 +44,27 @@ impl<'u> Lowerer<'u> {
         Ok(None)
     }
 
+    /// `new (address) T(...)`.
+    pub(super) fn placement_new(&mut self, expression: Cursor<'u>) -> Result<Value> {
+        let (operands, ty) = (expression.operands(), expression.ty().pointee());
+        let is_array = expression.position().and_then(|at| at.spelled()).is_none_or(|start| {
+            let tokens = start.tokens(512);
+            let after_address = tokens.iter().skip_while(|token| *token != ")").skip(1);
+            after_address
+                .take_while(|token| !matches!(token.as_str(), "(" | "{" | ";"))
+                .any(|token| token == "[")
+        });
+        if is_array || operands.len() > 2 {
+            return Err(expression.refuse("this form of `new` is not supported"));
+        }
+        let address = self.rvalue(operands[0])?.cast(self.ty(expression.ty())?);
+        let address = self.spill(address);
+        if let Some(initializer) = operands.get(1) {
+            self.initialize_in_place(&address.clone().deref(), ty, *initializer)?;
+        }
+        Ok(Value::Rvalue(address))
+    }
+
     /// `T object;`
     pub(super) fn default_initialize(&mut self, place: Expr, ty: CppType<'u>) -> Result<()> {
         if !self.special(ty)?.constructs {

@@ -13,7 +13,6 @@ impl<'u> Lowerer<'u> {
         };
         let (format, mut printed) =
             rewrite(&format, &mut values).map_err(|message| call.refuse(message))?;
-        let count = printed.len() as u64;
         printed.insert(0, Expr::new(ExprKind::String(format), ty));
         let placeholders: Vec<_> = (0..printed.len()).map(|index| format!("${index}")).collect();
         let template = format!("printf({})", placeholders.join(", "));
@@ -22,7 +21,7 @@ impl<'u> Lowerer<'u> {
             Expr::builtin(template, BuiltinKind::Effect, printed, Type::Void),
         ));
         // CUDA's returns the number of arguments.
-        Ok(Expr::int(count))
+        Ok(Expr::int(arguments.len() as u64 - 1))
     }
 }
 
@@ -35,9 +34,13 @@ fn rewrite(
     let mut bytes = format.iter().copied().take_while(|byte| *byte != 0).peekable();
     while let Some(byte) = bytes.next() {
         output.push(byte);
-        if byte != b'%'
-            || bytes.next_if_eq(&b'%').inspect(|percent| output.push(*percent)).is_some()
-        {
+        if byte != b'%' {
+            continue;
+        }
+        // Mesa prints `%%` as it stands.
+        if bytes.next_if_eq(&b'%').is_some() {
+            output.push(b'c');
+            printed.push(Expr::int(b'%'));
             continue;
         }
         let mut next_value =

@@ -42,7 +42,7 @@ impl<'u> Lowerer<'u> {
                 return Err(statement
                     .refuse("a `case` inside another statement of its `switch` is not supported"));
             }
-            Kind::Asm => return Err(statement.refuse("inline assembly is not supported")),
+            Kind::Asm => self.assembly(statement)?,
             _ if statement.is_expression() => self.expression_statement(statement)?,
             _ => {
                 return Err(statement.refuse(format!(
@@ -107,7 +107,6 @@ impl<'u> Lowerer<'u> {
         let has_initializer = match parts[..] {
             [first, ..] if !first.is_expression() => first.kind() != Kind::Variable,
             [_, second, ..] if second.kind() == Kind::Variable => true,
-            [_, _, _] if statement.kind() == Kind::Switch => true,
             [first, second, _] if is_condition(first) && is_condition(second) => {
                 header_parts(statement)
                     .ok_or_else(|| statement.refuse("cannot read this condition"))?
@@ -147,7 +146,34 @@ impl<'u> Lowerer<'u> {
         Ok(())
     }
 
+    /// libclang leaves out what precedes the `;` in `switch (...; x)`. A variable there can still be
+    /// reached through its uses.
+    fn switch_initializer(&mut self, statement: Cursor<'u>) -> Result<()> {
+        if header_parts(statement).is_some_and(|parts| parts.len() == 1 || !parts[0]) {
+            return Ok(());
+        }
+        let is_whole_initializer = |variable: &Cursor| {
+            let offsets =
+                [statement.position(), variable.extent().start(), variable.extent().end()];
+            let [Some(keyword), Some(start), Some(end)] = offsets else { return false };
+            let text = keyword.contents();
+            let before = text.get(keyword.offset()..start.offset()).unwrap_or_default();
+            statement.extent().contains(start)
+                && before.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"switch(")
+                && text[end.offset()..].trim_ascii_start().starts_with(b";")
+        };
+        let named = |node: Cursor<'u>| {
+            node.referenced().filter(|v| v.kind() == Kind::Variable && is_whole_initializer(v))
+        };
+        let variable = statement.find(&|node| named(node).is_some()).and_then(named);
+        let hint = "move it before the `switch`";
+        self.declaration(variable.ok_or_else(|| {
+            statement.refuse_with("this statement inside `switch (...)` is not supported", hint)
+        })?)
+    }
+
     fn switch(&mut self, statement: Cursor<'u>) -> Result<()> {
+        self.switch_initializer(statement)?;
         let [value, body] = self.preamble(statement)?[..] else {
             return Err(statement.refuse("cannot read this `switch`"));
         };

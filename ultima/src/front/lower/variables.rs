@@ -16,6 +16,10 @@ impl<'u> Lowerer<'u> {
             Kind::UnexposedDecl if declaration.name().starts_with('[') => {
                 self.structured_binding(declaration)
             }
+            // The hidden variable of an anonymous union is not listed, so its type stands for it.
+            Kind::Union if declaration.is_anonymous_member() => {
+                self.local(declaration, "overlay", None).map(drop)
+            }
             // Types, aliases and assertions leave no code.
             _ => Ok(()),
         }
@@ -167,7 +171,8 @@ impl<'u> Lowerer<'u> {
 
     /// The variable that a name refers to.
     pub(super) fn variable(&mut self, variable: Cursor<'u>) -> Result<Value> {
-        if let Some(value) = self.body.variables.get(&variable) {
+        let union = variable.ty().declaration().filter(|union| union.is_anonymous_member());
+        if let Some(value) = self.body.variables.get(&union.unwrap_or(variable)) {
             return Ok(value.clone());
         }
         // A lambda uses a constant of the enclosing function without capturing it.
@@ -231,6 +236,7 @@ impl<'u> Lowerer<'u> {
             () if variable.has(Kind::CudaShared) => Storage::Shared,
             () if is_constant => Storage::Literal,
             () if !variable.annotations("status").is_empty() => Storage::Status,
+            () if !variable.annotations("thread").is_empty() => Storage::Thread,
             () => Storage::Device,
         };
         let is_static_local = variable.parent().is_some_and(|parent| parent.is_function());

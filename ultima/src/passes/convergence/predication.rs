@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::jumps::{self, Jump};
-use super::uniformity::Uniformity;
+use super::uniformity::{Uniformity, is_counted};
 use super::{Context, Variant};
 use crate::ir::{
     self, BinaryOp, Block, BuiltinKind, Case, Expr, ExprKind, Function, Id, Local, Loop, Stmt, Type,
@@ -32,6 +32,7 @@ pub fn predicate(
             ragged: &mut ragged,
             regions: Vec::new(),
             loops: 0,
+            is_next_loop_counted: false,
             depths: HashMap::new(),
             result: None,
             calls: Calls::new(),
@@ -71,6 +72,7 @@ struct Rewriter<'r, 'c> {
     ragged: &'r mut HashSet<(usize, Jump)>,
     regions: Vec<Region>,
     loops: usize,
+    is_next_loop_counted: bool,
     /// The value of `depth` where each local is declared.
     depths: HashMap<Id<Local>, usize>,
     /// Holds the value to return.
@@ -268,7 +270,10 @@ impl Rewriter<'_, '_> {
                 self.uniformity.varying.extend(result);
                 vec![Stmt::Call(result, self.call(call))]
             }
-            Stmt::Block(inner) => vec![Stmt::Block(self.block(inner, is_followed)?)],
+            Stmt::Block(inner) => {
+                self.is_next_loop_counted = is_counted(&inner);
+                vec![Stmt::Block(self.block(inner, is_followed)?)]
+            }
             Stmt::If(condition, accept, reject) if !self.varies(&condition) => {
                 vec![Stmt::If(
                     condition,
@@ -338,7 +343,8 @@ impl Rewriter<'_, '_> {
         let is_ragged =
             [Jump::Break, Jump::Return].iter().any(|jump| self.ragged.contains(&(number, *jump)));
         let is_ragged = is_ragged || self.varies(&repeat.condition);
-        let on_entry = self.mask();
+        let on_entry = self.mask().filter(|_| !self.is_next_loop_counted);
+        self.is_next_loop_counted = false;
         if self.ragged.contains(&(number, Jump::Return)) {
             self.flag(0);
         }

@@ -95,3 +95,19 @@ impl<'c> Uniformity<'c> {
         scan_inside(varies) && (varies || scan_inside(true))
     }
 }
+
+/// Whether a block is a `for` whose passes depend on nothing but its own counter and the launch.
+pub fn is_counted(block: &[Stmt]) -> bool {
+    let [start @ Stmt::Let(counter, _), Stmt::Loop(repeat)] = block else { return false };
+    let is_closed =
+        |expr: &Expr| !expr.any(|part| part.is_place() && part.as_local() != Some(*counter));
+    let sets_counter = |stmt: &Stmt| matches!(stmt, Stmt::Assign(place, _) if place.root().as_local() == Some(*counter));
+    repeat
+        .step
+        .iter()
+        .chain([start])
+        .all(|stmt| stmt.blocks().is_empty() && stmt.exprs().all(is_closed))
+        && !repeat.step.is_empty()
+        && is_closed(&repeat.condition)
+        && !repeat.body.iter().any(|stmt| stmt.any(&sets_counter))
+}

@@ -1,0 +1,3 @@
+#include "beside.cuh"
+
+#define SEARCHED (beside() + 1)
