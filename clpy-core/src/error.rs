@@ -33,6 +33,9 @@ pub enum Error {
     /// Source that did not translate or build, with the compiler's messages.
     #[error("{0}")]
     Compile(String),
+    /// A launch that the device cannot make, or a kernel that stopped itself.
+    #[error("{0}")]
+    Kernel(String),
     #[error(transparent)]
     Driver(#[from] Status),
     /// An error in work that was asked for earlier, at `origin`.

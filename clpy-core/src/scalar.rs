@@ -1,6 +1,7 @@
 //! Numbers on the host, with and without a dtype.
 
 use half::f16;
+use smallvec::SmallVec;
 
 use crate::error::bail;
 use crate::{DType, Kind, Result};
@@ -99,6 +100,20 @@ impl Scalar {
             };
         }
         Self { dtype, words }
+    }
+
+    /// The element as it is stored.
+    pub fn to_bytes(self) -> SmallVec<[u8; 16]> {
+        let stored = |&word: &u64| match self.dtype {
+            DType::Bool => word & 1,
+            DType::Float16 => f16::from_f32(f32::from_bits(word as u32)).to_bits().into(),
+            _ => word,
+        };
+        let size = self.dtype.real().size();
+        self.words()
+            .iter()
+            .flat_map(|word| stored(word).to_le_bytes().into_iter().take(size))
+            .collect()
     }
 
     pub fn dtype(self) -> DType {

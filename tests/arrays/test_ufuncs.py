@@ -53,6 +53,9 @@ def oracle(name, arguments):
             np.where(np.isinf(wide) & (name == "sinc"), np.nan, np.inf if name == "i0" else 0),
             getattr(np, name)(wide),
         ).astype(result)
+    if name == "floor_divide" and dtype.kind == "f":
+        is_infinite = np.isinf(arguments).any(0)
+        return np.where(is_infinite, np.divide(*arguments), np.floor_divide(*arguments))
     if name == "power" and dtype.kind == "i":
         np.bitwise_and(arguments[1], np.iinfo(dtype).max, out=arguments[1])
     if name == "reciprocal" and dtype.kind in "biu":
@@ -154,6 +157,15 @@ def test_python_integers_overflow_but_compare():
     assert (small == -(2**70)).tolist() == [False, False]
     assert (cp.asarray([0, 2**64 - 1], "Q") > -1).tolist() == [True, True]
     assert (small / 1000).tolist() == [-0.128, 0.127]
+
+
+@pytest.mark.parametrize("code", "iIqQ")
+def test_division_of_large_integers_is_exact(code):
+    info, random = np.iinfo(code), np.random.default_rng(0)
+    shifts = np.repeat(np.arange(info.bits, dtype=code), 32)
+    b = random.integers(info.min, info.max, shifts.size, code) >> random.permutation(shifts) | 1
+    a = (random.integers(info.min, info.max, shifts.size, code) >> shifts) // b * b
+    assert_like_numpy(lambda xp, a, b: (*xp.divmod(a, b), *xp.divmod(a - 1, b)), a, b)
 
 
 def test_int64_and_uint64_compare_exactly():

@@ -14,6 +14,9 @@ use crate::device::DeviceInfo;
 use crate::opencl::{Context, Program};
 use crate::{Result, profile};
 
+/// The build option that keeps the names and types of kernel parameters.
+pub(crate) const DESCRIBE_PARAMETERS: &str = "-cl-kernel-arg-info";
+
 /// Threads that want the same program wait for one build.
 type Build = Arc<OnceLock<Result<Arc<Program>>>>;
 
@@ -54,14 +57,19 @@ fn load_or_compile(
     options: &str,
 ) -> Result<Arc<Program>> {
     let (disk, start) = (DiskCache::global(), Instant::now());
-    let loaded =
-        disk.read(key).and_then(|binary| Program::from_binary(context, &binary, options).ok());
+    // A binary need not describe its parameters, and the key does not cover included files.
+    let uses_disk = !options.contains(DESCRIBE_PARAMETERS) && !source.contains("#include");
+    let binary = uses_disk.then(|| disk.read(key)).flatten();
+    let loaded = binary.and_then(|binary| Program::from_binary(context, &binary, options).ok());
     let from_disk = loaded.is_some();
     let program = match loaded {
         Some(program) => program,
         None => Program::from_source(context, source, options)?,
     };
-    if !from_disk && let Ok(binary) = program.binary() {
+    if uses_disk
+        && !from_disk
+        && let Ok(binary) = program.binary()
+    {
         disk.write(key, &binary);
     }
     let time = start.elapsed();

@@ -27,7 +27,8 @@ fn vector_per_item(mut frame: Frame) -> String {
     let lanes = frame.form.width.0;
     frame
         .source
-        .push("for (index_t at = get_global_id(0); at < vectors; at += get_global_size(0)) {");
+        .push("const index_t at = get_global_id(1) * get_global_size(0) + get_global_id(0);");
+    frame.source.push("if (at < vectors) {");
     if frame.row_axes().is_empty() {
         line!(frame.source, "const index_t column = at * {lanes};");
     } else {
@@ -43,10 +44,12 @@ fn vector_per_item(mut frame: Frame) -> String {
 
 /// The launch of the GPU schedule, in groups of `group_size`.
 pub fn gpu_geometry(nest: &Nest, form: &Form, group_size: usize) -> Geometry {
-    /// Beyond this many groups, each work-item takes several vectors.
-    const MAX_GROUPS: usize = 1 << 20;
     let columns = nest.axes[form.inner].extent;
     let vectors = nest.outputs() / columns * columns.div_ceil(form.width.0);
-    let size = WorkSize::linear(vectors.div_ceil(group_size).min(MAX_GROUPS), group_size);
+    // Drivers count the work-items along one axis in 32 bits.
+    let groups = vectors.div_ceil(group_size);
+    let layers = groups.div_ceil((1 << 30) / group_size);
+    let size =
+        WorkSize { groups: [groups.div_ceil(layers), layers, 1], group_size: [group_size, 1, 1] };
     Geometry { settings: vec![vectors as u64], size, splits: 1 }
 }

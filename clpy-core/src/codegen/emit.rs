@@ -1,6 +1,6 @@
 //! Prints programs as OpenCL C, at any vector width.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use crate::device::Capabilities;
 use crate::ir::{Callee, Primitive, Program, Type};
@@ -104,6 +104,11 @@ impl Width {
         }
     }
 
+    /// The mask of the first `count` lanes.
+    pub fn used_lanes(self) -> String {
+        self.mask(&format!("{} < count", self.counting(Type::I32)))
+    }
+
     pub fn select(self, ty: Type, mask: &str, yes: &str, no: &str) -> String {
         let mask = if self.is_scalar() { mask.to_owned() } else { self.convert(ty.signed(), mask) };
         format!("{mask} ? {yes} : {no}")
@@ -112,7 +117,9 @@ impl Width {
 
 /// A program's text, with the helper functions that it turns out to need.
 pub struct Source {
-    helpers: BTreeMap<String, String>,
+    helpers: BTreeSet<String>,
+    /// Whether only the first `count` lanes hold real elements in the code being written.
+    pub has_spare_lanes: bool,
     text: String,
     depth: usize,
     names: usize,
@@ -124,7 +131,8 @@ impl Source {
     pub fn new(device: &Capabilities) -> Self {
         let (fp64, independent_lanes) = (device.fp64, device.independent_lanes);
         Self {
-            helpers: BTreeMap::new(),
+            helpers: BTreeSet::new(),
+            has_spare_lanes: false,
             text: String::new(),
             depth: 0,
             names: 0,
@@ -144,7 +152,7 @@ impl Source {
 
     pub fn finish(self) -> String {
         let fp64 = if self.fp64 { "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" } else { "" };
-        let helpers: String = self.helpers.into_values().collect();
+        let helpers: String = self.helpers.into_iter().collect();
         // Contraction would make a fused expression round differently from separate operations.
         format!("{fp64}#pragma OPENCL FP_CONTRACT OFF\n{helpers}{}", self.text)
     }
@@ -204,9 +212,18 @@ impl Source {
         width: Width,
         arguments: &[(&str, Type)],
     ) -> Vec<String> {
-        self.helpers.insert(function.name.clone(), function.source.clone());
-        let inputs: Vec<_> =
-            arguments.iter().map(|&(name, ty)| self.spill(width, ty, name)).collect();
+        self.helpers.insert(function.source.clone());
+        // A function may loop or divide, so spare lanes repeat the first and not what lay in memory.
+        let used = (self.has_spare_lanes && !width.is_scalar()).then(|| width.used_lanes());
+        let input = |&(name, ty): &(&str, Type)| match &used {
+            Some(used) => self.spill(
+                width,
+                ty,
+                &width.select(ty, used, name, &width.splat(ty, &width.lane(name, 0))),
+            ),
+            None => self.spill(width, ty, name),
+        };
+        let inputs: Vec<_> = arguments.iter().map(input).collect();
         let outputs: Vec<_> = function.results.iter().map(|&ty| (self.fresh(), ty)).collect();
         for (name, ty) in &outputs {
             line!(self, "{} {name}[{}];", scalar_name(*ty), width.0);
@@ -248,8 +265,12 @@ impl Source {
         };
         match primitive {
             Primitive::Constant(bits) => width.splat_word(ty, &format!("{bits:#x}UL")),
+            Primitive::Gather(table) if width.is_scalar() => format!("b{table}[{a}]"),
+            // Index maps such as `roll` mostly read neighbours, which one load fetches.
             Primitive::Gather(table) => {
-                width.vector(ty, |l| format!("b{table}[{}]", width.lane(a, l)))
+                let together = format!("all({a} == {a}.s0 + {})", width.counting(Type::I64));
+                let apart = width.vector(ty, |l| format!("b{table}[{}]", width.lane(a, l)));
+                format!("{together} ? {} : {apart}", width.load(&format!("b{table} + {a}.s0")))
             }
             Primitive::Add => wrapping(a, "+", b),
             Primitive::Subtract => wrapping(a, "-", b),
@@ -257,6 +278,9 @@ impl Source {
             Primitive::ShiftLeft => wrapping(a, "<<", b),
             Primitive::Negate if ty.is_float() => format!("-{a}"),
             Primitive::Negate => wrapping(&width.splat(ty, "0"), "-", a),
+            Primitive::Divide | Primitive::Remainder if !ty.is_float() && !width.is_scalar() => {
+                self.integer_division(primitive == Primitive::Divide, ty, width, a, b)
+            }
             Primitive::Divide => infix("/"),
             Primitive::Remainder => infix("%"),
             Primitive::And => infix("&"),
@@ -307,6 +331,30 @@ impl Source {
         }
     }
 
+    /// Processors divide integers one lane at a time, and floats all at once. A correctly rounded
+    /// float64 quotient of numbers below 2^52 truncates to the exact one.
+    fn integer_division(
+        &mut self,
+        quotient: bool,
+        ty: Type,
+        width: Width,
+        a: &str,
+        b: &str,
+    ) -> String {
+        let plain = format!("{a} {} {b}", if quotient { "/" } else { "%" });
+        if !self.fp64 {
+            return plain;
+        }
+        let [x, y] = [a, b].map(|value| width.convert(Type::F64, value));
+        let holder = if ty.size() == 8 || ty == Type::U32 { Type::I64 } else { Type::I32 };
+        let whole = width.convert(ty, &width.convert(holder, &format!("{x} / {y}")));
+        let by_float = if quotient { whole } else { format!("{a} - {whole} * {b}") };
+        match ty.size() {
+            8 => format!("all(fabs({x}) + fabs({y}) < 0x1p52) ? {by_float} : {plain}"),
+            _ => by_float,
+        }
+    }
+
     /// Calls a function of one parameter, `x`.
     fn helper(
         &mut self,
@@ -319,7 +367,7 @@ impl Source {
     ) -> String {
         let (from, to) = (width.name(from), width.name(to));
         let name = format!("clpy_{name}_{from}");
-        self.helpers.insert(name.clone(), format!("{to} {name}({from} x) {{ {body} }}\n"));
+        self.helpers.insert(format!("{to} {name}({from} x) {{ {body} }}\n"));
         format!("{name}({argument})")
     }
 }

@@ -46,6 +46,14 @@ impl<'a> Frame<'a> {
         if form.schedule == Schedule::Cpu {
             // The hint stops a driver from vectorising across work-items as well.
             source.push("__attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))");
+        } else if device.vector_hint && lowered.folding.is_none() && form.width.is_scalar() {
+            // Left to itself, Intel's driver declines most kernels that have a loop.
+            source.push("#pragma OPENCL EXTENSION cl_intel_vec_len_hint : enable");
+            line!(
+                source,
+                "__attribute__((intel_vec_len_hint({})))",
+                (device.vector_bytes / 4).clamp(4, 16)
+            );
         }
         let buffers = columns
             .iter()
@@ -97,11 +105,12 @@ impl<'a> Frame<'a> {
 
     /// Defines `count`, the number of lanes from `column` that are before `end`.
     pub fn count_lanes(&mut self, end: &str) {
-        line!(
-            self.source,
-            "const int count = (int)min((index_t){}, {end} - column);",
-            self.form.width.0
-        );
+        match self.form.width.0 {
+            1 => self.source.push("const int count = 1;"),
+            lanes => {
+                line!(self.source, "const int count = (int)min((index_t){lanes}, {end} - column);")
+            }
+        }
     }
 
     /// Computes and stores the `count` elements from `column`, in the row at `{base}{access}`.
@@ -119,6 +128,7 @@ impl<'a> Frame<'a> {
             }
         };
         let inputs: Vec<_> = lowered.sources.iter().map(input).collect();
+        self.source.has_spare_lanes = true;
         let mut results =
             self.source.program(&lowered.body, width, |k| inputs[k].clone()).into_iter();
 
@@ -182,9 +192,12 @@ impl<'a> Frame<'a> {
     /// Stores `count` elements from `column`, in the row that starts at `start`.
     fn store(&mut self, buffer: usize, access: usize, start: &str, values: &[String]) {
         let (width, Column { ty, parts }) = (self.form.width, self.columns[buffer]);
-        if self.form.motions[access] != Motion::Contiguous || width.is_scalar() {
+        if self.form.motions[access] != Motion::Contiguous {
             let position = format!("{start} + (column + lane) * s{access}_{}", self.form.inner);
             return self.store_lanes(buffer, values, &position, "");
+        }
+        if width.is_scalar() {
+            return self.store_lanes(buffer, values, &format!("{start} + column"), "");
         }
         line!(self.source, "if (count == {}) {{", width.0);
         for half in 0..parts {

@@ -111,8 +111,12 @@ impl Nest {
 
     /// Chooses the inner axis and the vector width, and moves that axis into place.
     pub fn arrange(&mut self, job: &Job, lowered: &Lowered, device: &Capabilities) -> Form {
-        let (chosen, width) = match device.schedule {
+        // A scalar function is vectorised only by the driver, and only across work-items.
+        let by_items = lowered.folding.is_none() && lowered.body.calls_functions();
+        let schedule = if by_items { Schedule::Gpu } else { device.schedule };
+        let (chosen, width) = match schedule {
             Schedule::Cpu => self.best_for_vectors(lowered, device),
+            Schedule::Gpu if by_items => (self.best_for_coalescing(job, lowered).0, Width(1)),
             Schedule::Gpu => self.best_for_coalescing(job, lowered),
         };
         let inner = if chosen < self.kept { self.kept - 1 } else { self.axes.len() - 1 };
@@ -132,7 +136,7 @@ impl Nest {
                 fits(low.unsigned_abs()) && fits(high.unsigned_abs())
             });
         Form {
-            schedule: device.schedule,
+            schedule,
             rank: self.axes.len(),
             kept: self.kept,
             inner,

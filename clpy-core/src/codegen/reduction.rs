@@ -164,8 +164,9 @@ impl Writer<'_> {
         let width = self.frame.form.width;
         let elements = self.frame.element("layer");
         let mut merged = self.merge(width, state, &elements);
+        self.frame.source.has_spare_lanes = false;
         if self.frame.form.folds_lanes() && !width.is_scalar() {
-            let used = width.mask(&format!("{} < count", width.counting(Type::I32)));
+            let used = width.used_lanes();
             for ((merged, old), &ty) in merged.iter_mut().zip(state).zip(&self.types) {
                 let partly = width.select(ty, &used, merged, old);
                 *merged = format!("count == {} ? {merged} : ({partly})", width.0);

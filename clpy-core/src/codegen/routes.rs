@@ -89,12 +89,18 @@ impl Launch {
     }
 }
 
+#[derive(Clone)]
+struct Bytecode {
+    buffer: Arc<Buffer>,
+    edition: usize,
+}
+
 struct Entry {
     lowered: Arc<Lowered>,
     interpreted_runs: usize,
     interpreted_work: usize,
     /// Without and with partial results; the inner `None` if it cannot be interpreted.
-    bytecode: [Option<Option<Arc<Buffer>>>; 2],
+    bytecode: [Option<Option<Bytecode>>; 2],
     kernels: FxHashMap<Form, Slot>,
 }
 
@@ -102,7 +108,7 @@ struct Entry {
 #[derive(Default)]
 pub struct Routes {
     entries: FxHashMap<Expression, Entry>,
-    interpreter: Slot,
+    interpreters: [Slot; interpreter::EDITIONS],
 }
 
 impl Routes {
@@ -126,7 +132,7 @@ impl Routes {
             && !is_hot
             && !compiled
             && interpreter::fits(job, &nest, device.capabilities())
-            && let Some(launch) = entry.interpreted(job, &nest, &self.interpreter, device)?
+            && let Some(launch) = entry.interpreted(job, &nest, &self.interpreters, device)?
         {
             return Ok(launch);
         }
@@ -139,30 +145,36 @@ impl Entry {
         &mut self,
         job: &Job,
         nest: &Nest,
-        slot: &Slot,
+        editions: &[Slot],
         device: &Device,
     ) -> Result<Option<Launch>, Stall> {
         let limits = device.capabilities();
-        let group_size = slot.get().map_or(1, |kernel| group_size(limits, Some(kernel)).min(64));
-        let geometry = interpreter::geometry(nest, &self.lowered, limits, group_size);
-        let partial = geometry.splits > 1;
-        let bytecode = &mut self.bytecode[usize::from(partial)];
+        let bytecode = &mut self.bytecode[usize::from(interpreter::splits(nest) > 1)];
         if bytecode.is_none() {
-            let words = interpreter::assemble(&self.lowered, partial);
-            let bytes = words
-                .map(|words| words.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<_>>());
+            let upload = |(bytes, edition): (Vec<u8>, usize)| {
+                Buffer::with_contents(device.context(), &bytes)
+                    .map(|buffer| Bytecode { buffer: Arc::new(buffer), edition })
+            };
             *bytecode = Some(
-                bytes
-                    .map(|bytes| Buffer::with_contents(device.context(), &bytes))
-                    .transpose()?
-                    .map(Arc::new),
+                interpreter::assemble(&self.lowered, interpreter::splits(nest) > 1)
+                    .map(upload)
+                    .transpose()?,
             );
         }
-        let Some(Some(bytecode)) = bytecode.clone() else { return Ok(None) };
-        if slot.get().is_none() {
-            let (source, name) = (interpreter::source(limits), interpreter::NAME.to_owned());
-            return Err(Stall::Unbuilt { source, name, slot: slot.clone() });
-        }
+        let Some(Some(Bytecode { buffer: bytecode, edition })) = bytecode.clone() else {
+            return Ok(None);
+        };
+        let Some(slot) = editions[edition..].iter().find(|slot| slot.get().is_some()) else {
+            let (source, name) =
+                (interpreter::source(edition, limits), interpreter::NAME.to_owned());
+            return Err(Stall::Unbuilt { source, name, slot: editions[edition].clone() });
+        };
+        let geometry = interpreter::geometry(
+            nest,
+            &self.lowered,
+            limits,
+            group_size(limits, slot.get()).min(64),
+        );
 
         let (outputs, lowered) = (nest.outputs(), self.lowered.clone());
         self.interpreted_runs += 1;

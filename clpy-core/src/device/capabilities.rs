@@ -8,6 +8,10 @@ use serde_json::Value;
 use crate::opencl::{DeviceId, DeviceKind};
 use crate::{Error, Result};
 
+/// PCI vendor numbers.
+const AMD: u64 = 0x1002;
+const NVIDIA: u64 = 0x10de;
+
 /// How generated kernels divide their work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,6 +30,9 @@ pub struct Capabilities {
     pub int64_atomics: bool,
     pub sub_groups: bool,
     pub images: bool,
+    pub inline_ptx: bool,
+    /// Whether a kernel can tell the driver to vectorise across work-items.
+    pub vector_hint: bool,
     /// Whether float32 division and square root can be correctly rounded.
     pub exact_divide: bool,
     /// Whether each lane of a vector maths function is right whatever the others hold.
@@ -38,6 +45,8 @@ pub struct Capabilities {
     /// The width of the device's SIMD registers, in bytes.
     pub vector_bytes: usize,
     pub max_group_size: usize,
+    /// The largest group of a kernel that is built for one group size.
+    pub max_required_group_size: usize,
     pub local_memory: usize,
     pub global_memory: usize,
     pub max_buffer_size: usize,
@@ -53,12 +62,17 @@ impl Capabilities {
         let size = |property| device.number(property) as usize;
         let float_flags = device.number(query::CL_DEVICE_SINGLE_FP_CONFIG);
         let is_cpu = device.kind() == DeviceKind::Cpu;
+        let vendor = device.number(query::CL_DEVICE_VENDOR_ID);
+        let max_group_size =
+            size(query::CL_DEVICE_MAX_WORK_GROUP_SIZE).min(device.max_group_shape()[0]);
         Self {
             schedule: if is_cpu { Schedule::Cpu } else { Schedule::Gpu },
             fp64: has("cl_khr_fp64"),
             fp16: has("cl_khr_fp16"),
             int64_atomics: has("cl_khr_int64_base_atomics"),
             sub_groups: has("cl_khr_subgroups") || has("cl_intel_subgroups"),
+            vector_hint: has("cl_intel_vec_len_hint"),
+            inline_ptx: vendor == NVIDIA && has("cl_nv_compiler_options"),
             images: size(query::CL_DEVICE_IMAGE_SUPPORT) != 0,
             exact_divide: float_flags & query::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
             // In PoCL, one huge argument to a sine spoils the small ones beside it, and the
@@ -70,8 +84,13 @@ impl Capabilities {
                 && (is_cpu || !cfg!(target_os = "macos")),
             compute_units: size(query::CL_DEVICE_MAX_COMPUTE_UNITS).max(1),
             vector_bytes: 4 * size(query::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT).max(1),
-            max_group_size: size(query::CL_DEVICE_MAX_WORK_GROUP_SIZE)
-                .min(device.max_group_shape()[0]),
+            max_group_size,
+            // AMD's GPUs report 256, and run more when a kernel names its size.
+            max_required_group_size: if vendor == AMD && !is_cpu {
+                max_group_size.max(1024)
+            } else {
+                max_group_size
+            },
             local_memory: size(query::CL_DEVICE_LOCAL_MEM_SIZE),
             global_memory: size(query::CL_DEVICE_GLOBAL_MEM_SIZE),
             max_buffer_size: size(query::CL_DEVICE_MAX_MEM_ALLOC_SIZE),
@@ -100,7 +119,14 @@ impl Capabilities {
                 _ => return Err(invalid(format!("'{text}' is not a value for {name}"))),
             };
         }
-        serde_json::from_value(fields.into()).map_err(|error| invalid(error.to_string()))
+        let mut masked: Self =
+            serde_json::from_value(fields.into()).map_err(|error| invalid(error.to_string()))?;
+        // A lowered group size is a hard limit, unless the mask also says how far a kernel may go.
+        if masked.max_group_size < self.max_group_size && !mask.contains("max_required_group_size")
+        {
+            masked.max_required_group_size = masked.max_group_size;
+        }
+        Ok(masked)
     }
 
     /// Every capability by name.

@@ -151,6 +151,10 @@ impl Program {
         self.instructions[id as usize].ty
     }
 
+    pub fn calls_functions(&self) -> bool {
+        self.instructions.iter().any(|each| matches!(each.primitive, Primitive::Call(_)))
+    }
+
     /// Roughly the time to run it, in additions.
     pub fn cost(&self) -> u32 {
         let cost = |instruction: &Instruction| match instruction.primitive {

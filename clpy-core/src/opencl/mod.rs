@@ -18,7 +18,9 @@ use cl3::error_codes as codes;
 pub use buffer::{Buffer, PinnedBuffer};
 pub use loader::platforms;
 pub use platform::{Context, DeviceId, DeviceKind, Platform};
-pub use program::{Argument, BuildError, Kernel, KernelLimits, Program, WorkSize};
+pub use program::{
+    AddressSpace, Argument, BuildError, Kernel, KernelLimits, ParameterInfo, Program, WorkSize,
+};
 pub use queue::{Event, Queue};
 
 /// A failed OpenCL call.
@@ -34,6 +36,16 @@ pub type Result<T, E = Status> = std::result::Result<T, E>;
 const FORKED: i32 = -100_000;
 
 impl Status {
+    /// Whether a launch might succeed with smaller work-groups.
+    pub fn refuses_group_size(self) -> bool {
+        let causes = [
+            codes::CL_INVALID_WORK_GROUP_SIZE,
+            codes::CL_INVALID_WORK_ITEM_SIZE,
+            codes::CL_OUT_OF_RESOURCES,
+        ];
+        self.call == "clEnqueueNDRangeKernel" && causes.contains(&self.code)
+    }
+
     /// Whether freeing memory could make the call succeed.
     pub fn is_out_of_memory(self) -> bool {
         matches!(self.code, codes::CL_MEM_OBJECT_ALLOCATION_FAILURE | codes::CL_OUT_OF_HOST_MEMORY)

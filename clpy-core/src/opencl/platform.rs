@@ -74,6 +74,13 @@ impl DeviceId {
         std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or(1))
     }
 
+    /// The domain, bus, device and function, if the driver has `cl_khr_pci_bus_info`.
+    pub fn pci_address(self) -> Option<[u32; 4]> {
+        let bytes = query::get_device_data(self.0, query::CL_DEVICE_PCI_BUS_INFO_KHR).ok()?;
+        let words: [[u8; 4]; 4] = bytes.as_chunks().0.try_into().ok()?;
+        Some(words.map(u32::from_ne_bytes))
+    }
+
     pub fn kind(self) -> DeviceKind {
         let flags = self.number(query::CL_DEVICE_TYPE);
         match (flags & query::CL_DEVICE_TYPE_GPU != 0, flags & query::CL_DEVICE_TYPE_CPU != 0) {

@@ -130,6 +130,24 @@ pub enum Argument<'a> {
     Local(usize),
 }
 
+/// Where a kernel parameter's value lies.
+#[derive(Clone, Copy, Debug)]
+pub enum AddressSpace {
+    /// Constant memory counts as global memory that is not writable.
+    Global {
+        writable: bool,
+    },
+    Local,
+    Private,
+}
+
+#[derive(Clone, Debug)]
+pub struct ParameterInfo {
+    pub name: String,
+    pub type_name: String,
+    pub space: AddressSpace,
+}
+
 /// The work-items of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WorkSize {
@@ -152,6 +170,35 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// The program must have been built from source with `-cl-kernel-arg-info`.
+    pub fn parameters(&self) -> Result<Vec<ParameterInfo>> {
+        use kernel_query::*;
+        let kernel = self.raw.lock();
+        let count =
+            get_kernel_info(kernel.0, CL_KERNEL_NUM_ARGS).map_err(failed("clGetKernelInfo"))?;
+        let describe = |index| {
+            let ask = |what| {
+                get_kernel_arg_info(kernel.0, index, what).map_err(failed("clGetKernelArgInfo"))
+            };
+            let is_const = ask(CL_KERNEL_ARG_TYPE_QUALIFIER)?.to_ulong()
+                & u64::from(CL_KERNEL_ARG_TYPE_CONST)
+                != 0;
+            let space = match ask(CL_KERNEL_ARG_ADDRESS_QUALIFIER)?.to_uint() {
+                CL_KERNEL_ARG_ADDRESS_PRIVATE => AddressSpace::Private,
+                CL_KERNEL_ARG_ADDRESS_LOCAL => AddressSpace::Local,
+                space => AddressSpace::Global {
+                    writable: space == CL_KERNEL_ARG_ADDRESS_GLOBAL && !is_const,
+                },
+            };
+            Ok(ParameterInfo {
+                name: ask(CL_KERNEL_ARG_NAME)?.into(),
+                type_name: ask(CL_KERNEL_ARG_TYPE_NAME)?.into(),
+                space,
+            })
+        };
+        (0..count.to_uint()).map(describe).collect()
+    }
+
     /// Enqueues the kernel. With `timed`, it returns the launch's event.
     pub fn launch<'a>(
         &self,

@@ -23,12 +23,14 @@ struct Assembler<'a> {
     lines: Vec<Line>,
 }
 
-/// Two words for each instruction. `None` if the expression needs more registers or buffers
+/// The bytecode, and the first edition that can run it. `None` if the expression needs more registers or buffers
 /// than there are, or a function that the interpreter lacks.
-pub fn assemble(lowered: &Lowered, partial: bool) -> Option<Vec<u64>> {
+pub fn assemble(lowered: &Lowered, partial: bool) -> Option<(Vec<u8>, usize)> {
     let mut assembler = Assembler { lowered, lines: vec![] };
     assembler.kernel(partial)?;
-    assembler.encode()
+    let edition =
+        assembler.lines.iter().map(|line| OPCODES[usize::from(line.opcode)].edition()).max()?;
+    Some((assembler.encode()?.iter().flat_map(|word| word.to_ne_bytes()).collect(), edition))
 }
 
 impl Assembler<'_> {
@@ -195,7 +197,7 @@ impl Assembler<'_> {
         if stays_in_range { Some(value) } else { self.wrap(value, ty) }
     }
 
-    /// Gives each value a register, which is free again after the value's last use.
+    /// Two words for each line. Gives each value a register, which is free again after the value's last use.
     fn encode(&self) -> Option<Vec<u64>> {
         let mut last_use: Vec<_> = (0..self.lines.len()).collect();
         for (index, line) in self.lines.iter().enumerate() {

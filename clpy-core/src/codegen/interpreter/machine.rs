@@ -6,7 +6,7 @@ use crate::codegen::emit::{Source, Width, line, scalar_name};
 use crate::device::{Capabilities, Schedule};
 use crate::ir::{Primitive, Type};
 
-pub fn source(device: &Capabilities) -> String {
+pub fn source(edition: usize, device: &Capabilities) -> String {
     let width = width(device);
     let (word, lanes) = (width.name(Type::I64), width.0);
     let buffers = |prefix: &str| {
@@ -46,7 +46,7 @@ pub fn source(device: &Capabilities) -> String {
         wide_mask(width, &format!("at + {} < lanes", width.counting(Type::I64))),
         width.splat(Type::I64, "0"),
     );
-    for (number, opcode) in OPCODES.iter().enumerate() {
+    for (number, opcode) in OPCODES.iter().enumerate().filter(|(_, op)| op.edition() <= edition) {
         if matches!(opcode, Opcode::Compute(_, ty, types) if !device.fp64 && (*ty == Type::F64 || types.contains(&Type::F64)))
         {
             continue;

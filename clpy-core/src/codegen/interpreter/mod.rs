@@ -63,6 +63,23 @@ enum Opcode {
     Compute(Primitive, Type, Vec<Type>),
 }
 
+/// The interpreter comes in this many editions, each with all that the one before has. Most of
+/// its build time goes to the maths library, of which most programs need little.
+pub const EDITIONS: usize = 3;
+
+impl Opcode {
+    /// The first edition that has it.
+    fn edition(&self) -> usize {
+        let Self::Compute(Primitive::Builtin(name), ..) = self else { return 0 };
+        match *name {
+            "fabs" | "copysign" | "floor" | "ceil" | "trunc" | "rint" | "sqrt" | "fma"
+            | "popcount" => 0,
+            "exp" | "log" | "sin" | "cos" | "tanh" | "pow" | "hypot" | "fmod" => 1,
+            _ => 2,
+        }
+    }
+}
+
 /// The instruction set. Narrow integers are computed at 64 bits and then cut back, which keeps
 /// the kernel small and quick to build.
 static OPCODES: LazyLock<Vec<Opcode>> = LazyLock::new(|| {
@@ -130,6 +147,11 @@ pub fn fits(job: &Job, nest: &Nest, device: &Capabilities) -> bool {
     rank <= MAX_RANK && words <= word_count(device)
 }
 
+/// The stretches of each output's run. Short ones keep the lanes busy, and float32 sums accurate.
+pub fn splits(nest: &Nest) -> usize {
+    nest.run().div_ceil(64)
+}
+
 pub fn geometry(
     nest: &Nest,
     lowered: &Lowered,
@@ -137,9 +159,8 @@ pub fn geometry(
     group_size: usize,
 ) -> Geometry {
     let (rank, outputs, run) = (nest.axes.len(), nest.outputs(), nest.run());
-    // Short stretches keep the lanes busy, and float32 sums accurate.
-    let span = run.div_ceil(run.div_ceil(64));
-    let splits = run.div_ceil(span);
+    let splits = splits(nest);
+    let span = run.div_ceil(splits);
     let vectors = (outputs * splits).div_ceil(width(device).0);
     let (per_item, size) = match device.schedule {
         Schedule::Cpu => {

@@ -1,0 +1,263 @@
+//! Launching one kernel of a module, on CUDA's grid of blocks.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use ultima_interface::reflect::{Hidden, Signature};
+
+use super::arguments::{Passed, Slot};
+use super::{Module, Value};
+use crate::error::bail;
+use crate::opencl::{Argument, Kernel, KernelLimits, WorkSize};
+use crate::{Array, DType, Error, Number, Order, Parameter, Result};
+
+/// CUDA's limits.
+const MAX_THREADS: usize = 1024;
+const MAX_GRID: [usize; 3] = [(1 << 31) - 1, 65535, 65535];
+
+pub struct Function {
+    module: Arc<Module>,
+    kernel: Kernel,
+    slots: Vec<Slot>,
+    /// `None` for OpenCL C.
+    signature: Option<Signature>,
+    /// For blocks that `kernel` cannot take: another kernel, and its group size.
+    by_block: Mutex<FxHashMap<[usize; 3], Arc<(Kernel, [usize; 3])>>>,
+}
+
+impl Function {
+    pub(super) fn from_cuda(
+        module: Arc<Module>,
+        kernel: Kernel,
+        signature: &Signature,
+    ) -> Result<Self> {
+        if signature.follows_pointers && !module.device.has_real_addresses()? {
+            let name = &signature.cuda_name;
+            bail!(
+                Unsupported,
+                "{name} follows pointers that it finds in memory, but this device's buffers have no fixed addresses"
+            );
+        }
+        let slots = signature.parameters.iter().map(Slot::from_cuda).collect();
+        Ok(Self {
+            module,
+            kernel,
+            slots,
+            signature: Some(signature.clone()),
+            by_block: Mutex::default(),
+        })
+    }
+
+    pub(super) fn from_opencl(module: Arc<Module>, kernel: Kernel) -> Result<Self> {
+        let slots = kernel.parameters()?.into_iter().map(Slot::from_opencl).collect();
+        Ok(Self { module, kernel, slots, signature: None, by_block: Mutex::default() })
+    }
+
+    pub fn limits(&self) -> KernelLimits {
+        self.kernel.limits
+    }
+
+    /// The bytes of shared memory that the source declares.
+    pub fn static_shared_bytes(&self) -> usize {
+        self.signature.as_ref().map_or(self.kernel.limits.local_memory, |s| s.shared_bytes as usize)
+    }
+
+    /// The largest block that [`Self::launch`] accepts.
+    pub fn max_threads(&self) -> usize {
+        let device = self.module.device.capabilities();
+        let Some(signature) = &self.signature else {
+            return self.kernel.limits.max_group_size.min(device.max_group_size);
+        };
+        let runs =
+            if signature.can_split_blocks() { MAX_THREADS } else { device.max_required_group_size };
+        runs.min(signature.max_threads.map_or(MAX_THREADS, |bound| bound as usize)).min(MAX_THREADS)
+    }
+
+    /// Enqueues the kernel on the current stream. If it can fail an `assert`, this waits for it.
+    pub fn launch(
+        &self,
+        grid: [usize; 3],
+        block: [usize; 3],
+        shared_bytes: usize,
+        values: &[Value],
+    ) -> Result<()> {
+        let (device, name) = (self.module.device, self.name());
+        self.check_sizes(grid, block, shared_bytes)?;
+        if values.len() != self.slots.len() {
+            bail!(
+                Type,
+                "{name} takes {} arguments, but {} were given",
+                self.slots.len(),
+                values.len()
+            );
+        }
+        let mut passed: SmallVec<[Passed; 8]> = SmallVec::new();
+        for (slot, value) in self.slots.iter().zip(values) {
+            passed.push(slot.accept(value, device)?);
+        }
+        let Some(signature) = &self.signature else {
+            return self.launch_opencl(WorkSize { groups: grid, group_size: block }, passed);
+        };
+
+        let status = signature
+            .hidden
+            .contains(&Hidden::Status)
+            .then(|| Array::zeros(&[], DType::UInt32))
+            .transpose()?;
+        let reachable = if signature.follows_pointers { device.addressed_arrays() } else { vec![] };
+        let mut parameters: SmallVec<[Parameter; 16]> = SmallVec::new();
+        for each in &passed {
+            parameters.push(each.parameter());
+            match each {
+                Passed::Memory { offset, .. } => {
+                    parameters.push(Parameter::Value(Argument::Words(std::slice::from_ref(offset))))
+                }
+                Passed::Null => parameters.push(Parameter::Value(Argument::Words(&[0]))),
+                _ => {}
+            }
+        }
+        for hidden in &signature.hidden {
+            parameters.extend(match *hidden {
+                Hidden::DynamicShared => {
+                    Some(Parameter::Value(Argument::Local(shared_bytes.max(16))))
+                }
+                Hidden::Global { index } => Some(Parameter::Write(&self.module.globals[index])),
+                Hidden::Status => status.as_ref().map(Parameter::Write),
+            });
+        }
+        parameters.extend(reachable.iter().map(Parameter::Reach));
+        self.dispatch(signature, grid, block, &parameters)?;
+
+        match status.as_ref().map(Array::item).transpose()?.map(|status| status.number()) {
+            None | Some(Number::Int(0)) => Ok(()),
+            Some(Number::Int(1)) => bail!(Kernel, "an assertion failed in the kernel {name}"),
+            Some(_) => bail!(Kernel, "the kernel {name} stopped at a trap"),
+        }
+    }
+
+    fn name(&self) -> &str {
+        self.signature.as_ref().map_or(&self.kernel.name, |signature| &signature.cuda_name)
+    }
+
+    fn check_sizes(&self, grid: [usize; 3], block: [usize; 3], shared_bytes: usize) -> Result<()> {
+        let name = self.name();
+        if block.contains(&0) || grid.iter().zip(MAX_GRID).any(|(&side, most)| side > most) {
+            bail!(
+                Kernel,
+                "{name} cannot be launched on a grid of {grid:?} with blocks of {block:?}"
+            );
+        }
+        let (threads, most) =
+            (block.into_iter().fold(1, usize::saturating_mul), self.max_threads());
+        if threads > most {
+            bail!(
+                Kernel,
+                "{name} was launched with blocks of {threads} threads, but can run at most {most} on this device"
+            );
+        }
+        let needed = shared_bytes
+            .saturating_add(self.kernel.limits.local_memory.max(self.static_shared_bytes()));
+        let available = self.module.device.capabilities().local_memory;
+        if needed > available {
+            bail!(
+                Kernel,
+                "{name} needs {needed} bytes of shared memory, but this device has {available}"
+            );
+        }
+        Ok(())
+    }
+
+    /// Runs the blocks as work-groups: as they are if the driver will, and otherwise through a
+    /// kernel that is translated for this block size.
+    fn dispatch(
+        &self,
+        signature: &Signature,
+        grid: [usize; 3],
+        block: [usize; 3],
+        parameters: &[Parameter],
+    ) -> Result<()> {
+        let device = self.module.device;
+        let threads: usize = block.iter().product();
+        let mut special = self.by_block.lock().get(&block).cloned();
+        if special.is_none() && threads <= device.capabilities().max_group_size {
+            // Drivers understate a kernel's limit, so the launch itself is the test.
+            match device.launch(
+                &self.kernel,
+                WorkSize { groups: grid, group_size: block },
+                parameters,
+            ) {
+                Err(Error::Driver(status)) if status.refuses_group_size() => {}
+                outcome => return outcome,
+            }
+        }
+        if special.is_none() {
+            let split = signature.can_split_blocks();
+            let kernel = self.module.specialise(&signature.mangled_name, block, split)?;
+            let limit = kernel.limits.max_group_size.min(device.capabilities().max_group_size);
+            let group = if split { largest_part(block, limit) } else { block };
+            special = Some(
+                self.by_block.lock().entry(block).or_insert(Arc::new((kernel, group))).clone(),
+            );
+        }
+        let (kernel, group_size) = &*special.expect("it was just made");
+        let groups = std::array::from_fn(|axis| grid[axis] * block[axis] / group_size[axis]);
+        device.launch(kernel, WorkSize { groups, group_size: *group_size }, parameters).map_err(|error| match error {
+            Error::Driver(status) if status.refuses_group_size() => Error::Kernel(format!(
+                "{} was launched with blocks of {threads} threads, but the driver runs at most {} ({status})",
+                self.name(),
+                kernel.limits.max_group_size
+            )),
+            other => other,
+        })
+    }
+
+    /// OpenCL C has no offsets, so a view that starts inside its buffer goes through a copy.
+    fn launch_opencl(&self, size: WorkSize, mut passed: SmallVec<[Passed; 8]>) -> Result<()> {
+        let mut write_back = vec![];
+        for each in &mut passed {
+            if let Passed::Memory { array, offset: 1.., writes } = each {
+                let own = array.spanned()?;
+                *array = own.copy(Order::C)?;
+                write_back.extend(writes.then(|| (own, array.clone())));
+            }
+        }
+        let parameters: Vec<_> = passed.iter().map(Passed::parameter).collect();
+        self.module.device.launch(&self.kernel, size, &parameters)?;
+        write_back.iter().try_for_each(|(own, copy)| own.assign(copy.into()))
+    }
+}
+
+impl Passed {
+    fn parameter(&self) -> Parameter<'_> {
+        match self {
+            Self::Memory { array, writes: true, .. } => Parameter::Write(array),
+            Self::Memory { array, .. } => Parameter::Read(array),
+            Self::Null => Parameter::Value(Argument::Null),
+            Self::Bytes(bytes) => Parameter::Value(Argument::Bytes(bytes)),
+            Self::Local(size) => Parameter::Value(Argument::Local(*size)),
+        }
+    }
+}
+
+impl Array {
+    /// The storage from this view's first element to its last, as one axis.
+    fn spanned(&self) -> Result<Self> {
+        let (low, high) = crate::layout::Access::new(self.shape(), self.offset(), self.strides())
+            .bounds(self.shape());
+        if low < self.offset() {
+            bail!(Value, "an OpenCL C kernel cannot take a view with negative strides");
+        }
+        self.as_strided(low, &[(high - low + 1) as usize], &[1])
+    }
+}
+
+/// The largest group of at most `limit` work-items whose sides divide the block's.
+fn largest_part(block: [usize; 3], mut limit: usize) -> [usize; 3] {
+    block.map(|side| {
+        let part = (1..=side.min(limit)).rev().find(|&part| side.is_multiple_of(part)).unwrap_or(1);
+        limit /= part;
+        part
+    })
+}

@@ -1,0 +1,56 @@
+//! Kernels that users write, in CUDA C++ or OpenCL C.
+//!
+//! A [`Module`] holds whole kernels, which run once and in order. A pure function of one
+//! element becomes a row of the operation table instead, through [`Translator::operation`],
+//! and fuses like any other.
+
+mod arguments;
+mod function;
+mod module;
+mod operation;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use arguments::Value;
+pub use function::Function;
+pub use module::Module;
+pub use ultima_interface::{Options, Translation, texture};
+
+use crate::device::Device;
+use crate::{Error, Result, host};
+
+/// No real kernel takes this long, and a source can make clang run for hours.
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// The `ultima` command. It runs as a child process, so that no source can crash or hang us.
+#[derive(Clone, Debug)]
+pub struct Translator {
+    pub executable: PathBuf,
+}
+
+/// CUDA source, with the name that messages give it.
+#[derive(Clone, Debug)]
+pub struct CudaSource {
+    pub name: String,
+    pub text: String,
+    /// The target is filled in for the device.
+    pub options: Options,
+}
+
+impl Translator {
+    pub fn translate(&self, source: &CudaSource, device: &Device) -> Result<Translation> {
+        let mut options = source.options.clone();
+        options.strict = true;
+        options.target.pointer_offsets = true;
+        options.target.no_fp64 = !device.capabilities().fp64;
+        if device.capabilities().inline_ptx {
+            options.target.features.push(ultima_interface::Feature::Nvidia);
+        }
+        let (name, text) = (&source.name, source.text.as_bytes());
+        host::blocking(|| {
+            ultima_interface::translate_in_child(&self.executable, name, text, &options, TIME_LIMIT)
+        })
+        .map_err(|error| Error::Compile(error.to_string()))
+    }
+}

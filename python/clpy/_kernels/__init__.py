@@ -1,0 +1,6 @@
+"""Kernels that users write in CUDA C++."""
+
+from .elementwise import *
+from .memo import *
+from .raw import *
+from .reduction import *

@@ -1,0 +1,64 @@
+"""Decorators for functions that make or call kernels."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from .._native import current_device
+
+__all__ = ["clear_memo", "fuse", "memoize"]
+
+_memos: list[dict[Any, Any]] = []
+
+
+def memoize(for_each_device: bool = False) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Remembers a function's result for each set of arguments, and optionally each device."""
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        memo: dict[Any, Any] = {}
+        _memos.append(memo)
+
+        @functools.wraps(function)
+        def remembering(*arguments: Any, **keywords: Any) -> Any:
+            key = (for_each_device and current_device(), arguments, frozenset(keywords.items()))
+            if key not in memo:
+                # Of two threads that get here, both return the first one's result.
+                return memo.setdefault(key, function(*arguments, **keywords))
+            return memo[key]
+
+        return remembering
+
+    return decorate
+
+
+def clear_memo() -> None:
+    """Forgets every result that `memoize` holds."""
+    for memo in _memos:
+        memo.clear()
+
+
+class Fusion:
+    """A function that was marked with `fuse`. All array code fuses, so it is simply called."""
+
+    def __init__(self, function: Callable[..., Any], name: str | None = None) -> None:
+        functools.update_wrapper(self, function)
+        self.func, self.name = function, name or getattr(function, "__name__", "fusion")
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.func(*arguments, **keywords)
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        return self if instance is None else functools.partial(self, instance)
+
+    def __repr__(self) -> str:
+        return f"<Fusion '{self.name}'>"
+
+    def clear_cache(self) -> None:
+        """Does nothing: kernels belong to expressions, not to functions."""
+
+
+def fuse(function: Callable[..., Any] | None = None, kernel_name: str | None = None) -> Any:
+    """Marks a function to be fused, as `@fuse` or `@fuse()`."""
+    if function is None:
+        return functools.partial(Fusion, name=kernel_name)
+    return Fusion(function, kernel_name)
