@@ -8,14 +8,20 @@ import numpy
 from .._elementwise import where
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, DType, Shape
-from ._request import NOT_NEGATIVE, POSITIVE, Request, Sampler, numbers, on_device, shape_of
+from ._request import (
+    ANY_REAL,
+    NOT_NEGATIVE,
+    POSITIVE,
+    Request,
+    Sampler,
+    numbers,
+    shape_of,
+    uploaded,
+)
 
 _exp, _expm1, _log = ufunc("exp"), ufunc("expm1"), ufunc("log")
 _sqrt, _tan, _rint = ufunc("sqrt"), ufunc("tan"), ufunc("rint")
 _poisson, _vonmises = ufunc("random_poisson"), ufunc("random_vonmises")
-
-ANY_FLOAT = "efd"
-"""CuPy rounds some distributions to float16 on request."""
 
 
 class Continuous(Sampler):
@@ -98,7 +104,7 @@ class Continuous(Sampler):
         dtype: DType = float,
     ) -> ndarray:
         """Values whose distribution function is the logistic curve."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         loc, scale = r.parameter("loc", loc), r.parameter("scale", scale)
         u = r.open_uniform()
         return r.result(loc + scale * _log(u / (1 - u)))
@@ -176,7 +182,7 @@ class Continuous(Sampler):
         self, mu: ArrayLike, kappa: ArrayLike, size: Shape | None = None, dtype: DType = float
     ) -> ndarray:
         """Angles in [-π, π] around `mu`, with concentration `kappa`."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         mu, kappa = r.parameter("mu", mu), r.parameter("kappa", kappa, NOT_NEGATIVE)
         angle = mu + r.draw(_vonmises, kappa)
         return r.result((angle - math.tau * _rint(angle / math.tau)).clip(-math.pi, math.pi))
@@ -185,7 +191,7 @@ class Continuous(Sampler):
         self, shape: ArrayLike, size: Shape | None = None, dtype: DType = float
     ) -> ndarray:
         """Gamma values of scale 1."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         return r.result(r.gamma(r.parameter("shape", shape, NOT_NEGATIVE)))
 
     def gamma(
@@ -196,7 +202,7 @@ class Continuous(Sampler):
         dtype: DType = float,
     ) -> ndarray:
         """Gamma values with mean `shape * scale`."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         shape = r.parameter("shape", shape, NOT_NEGATIVE)
         return r.result(r.parameter("scale", scale, NOT_NEGATIVE) * r.gamma(shape))
 
@@ -204,7 +210,7 @@ class Continuous(Sampler):
         self, a: ArrayLike, b: ArrayLike, size: Shape | None = None, dtype: DType = float
     ) -> ndarray:
         """Values in [0, 1] with mean `a / (a + b)`."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         a, b = r.parameter("a", a, POSITIVE), r.parameter("b", b, POSITIVE)
         return r.result(1 / (1 + _exp(r.log_gamma(b) - r.log_gamma(a))))
 
@@ -213,7 +219,7 @@ class Continuous(Sampler):
     ) -> ndarray:
         """Vectors that sum to 1 along the last axis, in the shape `size + alpha.shape`."""
         alpha = numbers("alpha", alpha)
-        r = self._request(shape_of(size) + alpha.shape, dtype, ANY_FLOAT)
+        r = self._request(shape_of(size) + alpha.shape, dtype, ANY_REAL)
         logarithms = r.log_gamma(r.parameter("alpha", alpha, NOT_NEGATIVE))
         if logarithms.size == 0:
             return r.result(logarithms)
@@ -222,14 +228,14 @@ class Continuous(Sampler):
 
     def chisquare(self, df: ArrayLike, size: Shape | None = None, dtype: DType = float) -> ndarray:
         """The sums of the squares of `df` standard normal values."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         return r.result(_chisquare(r, r.parameter("df", df, POSITIVE)))
 
     def noncentral_chisquare(
         self, df: ArrayLike, nonc: ArrayLike, size: Shape | None = None, dtype: DType = float
     ) -> ndarray:
         """The sums of the squares of `df` normal values, whose squared means sum to `nonc`."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         df = r.parameter("df", df, POSITIVE, wait=True)
         nonc = r.parameter("nonc", nonc, NOT_NEGATIVE, wait=True)
         return r.result(_noncentral_chisquare(r, df, nonc))
@@ -238,7 +244,7 @@ class Continuous(Sampler):
         self, dfnum: ArrayLike, dfden: ArrayLike, size: Shape | None = None, dtype: DType = float
     ) -> ndarray:
         """Ratios of two chi-squared values, each divided by its degrees of freedom."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         dfnum, dfden = r.parameter("dfnum", dfnum, POSITIVE), r.parameter("dfden", dfden, POSITIVE)
         return r.result(_exp(r.log_gamma(dfnum / 2) - r.log_gamma(dfden / 2)) * (dfden / dfnum))
 
@@ -251,7 +257,7 @@ class Continuous(Sampler):
         dtype: DType = float,
     ) -> ndarray:
         """Like `f`, with a noncentral chi-squared value as the numerator."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         dfnum = r.parameter("dfnum", dfnum, POSITIVE, wait=True)
         dfden = r.parameter("dfden", dfden, POSITIVE, wait=True)
         nonc = r.parameter("nonc", nonc, NOT_NEGATIVE, wait=True)
@@ -260,7 +266,7 @@ class Continuous(Sampler):
 
     def standard_t(self, df: ArrayLike, size: Shape | None = None, dtype: DType = float) -> ndarray:
         """Student's t values with `df` degrees of freedom."""
-        r = self._request(size, dtype, ANY_FLOAT)
+        r = self._request(size, dtype, ANY_REAL)
         df = r.parameter("df", df, POSITIVE)
         return r.result(r.normal() * where(df == math.inf, 1, _sqrt(df / _chisquare(r, df))))
 
@@ -288,7 +294,7 @@ class Continuous(Sampler):
                 f"but their shapes are {mean.shape} and {cov.shape}"
             )
         r = self._request(shape_of(size) + mean.shape, dtype)
-        factor, is_valid = _square_root(on_device(cov, r.precision), tol)
+        factor, is_valid = _square_root(uploaded(cov, r.precision), tol)
         if check_valid != "ignore" and not is_valid:
             message = "cov is not positive semidefinite"
             if check_valid == "raise":

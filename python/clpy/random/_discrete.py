@@ -11,9 +11,11 @@ from .._elementwise import where
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, DType, Shape
 from ._request import (
+    ANY_REAL,
     NOT_NEGATIVE,
     POSITIVE,
     PROBABILITY,
+    WHOLE,
     Request,
     Rule,
     Sampler,
@@ -25,9 +27,6 @@ _exp, _maximum = ufunc("exp"), ufunc("maximum")
 _integer, _poisson = ufunc("random_integer"), ufunc("random_poisson")
 _binomial, _zipf = ufunc("random_binomial"), ufunc("random_zipf")
 _hypergeometric = ufunc("random_hypergeometric")
-
-INTEGERS = "bBhHiIlLqQ"
-COUNTS = INTEGERS + "efd"
 
 _COUNT = Rule("be from 0 to 2**62", lambda x: (x < 0) | (x >= 2.0**62))
 _CHANCE = Rule("be above 0 and at most 1", lambda x: (x <= 0) | (x > 1))
@@ -41,12 +40,12 @@ class Discrete(Sampler):
     _SAMPLE_SIZE = NOT_NEGATIVE
 
     def _counting(self, size: Shape | None, dtype: DType) -> Request:
-        return self._request(size, dtype, COUNTS, counts=True)
+        return self._request(size, dtype, ANY_REAL, counts=True)
 
     def _integers(
         self, low: ArrayLike, high: ArrayLike, size: Shape | None, dtype: DType, endpoint: bool
     ) -> ndarray:
-        r = self._request(size, dtype, "?" + INTEGERS)
+        r = self._request(size, dtype, WHOLE)
         low, high = map(_whole, (0, low) if high is None else (low, high))
         if isinstance(low, ndarray) or isinstance(high, ndarray):
             low, high = (x if isinstance(x, int) else asarray(x) for x in (low, high))

@@ -1,23 +1,26 @@
 """One call of a distribution: its parameters, its shape and the variates it is made from."""
 
 import math
-import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy
 
 from .. import _native
+from .._arguments import integers, widest_float
 from .._creation.from_data import ImplicitConversionError, asarray
 from .._elementwise import where
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, DType, Shape
-from ..cuda.device import Device
 from ._stream import Stream
 
 _gamma, _normal = ufunc("random_gamma"), ufunc("random_normal")
 _uniform, _open_uniform = ufunc("random_uniform"), ufunc("random_open_uniform")
 _log = ufunc("log")
+
+WHOLE = "?bBhHiIlLqQ"
+ANY_REAL = WHOLE + "efd"
+"""CuPy casts the values of many distributions to any of these dtypes on request."""
 
 
 class Rule(NamedTuple):
@@ -34,10 +37,7 @@ PROBABILITY = Rule("be from 0 to 1", lambda x: (x < 0) | (x > 1))
 
 def shape_of(size: Shape | None) -> tuple[int, ...]:
     """The shape that a `size` argument stands for."""
-    if size is None:
-        return ()
-    extents: Any = size if numpy.iterable(size) else (size,)
-    shape = tuple(map(operator.index, extents))
+    shape = () if size is None else integers(size)
     if any(extent < 0 for extent in shape):
         raise ValueError(f"size must not be negative, but is {size}")
     return shape
@@ -58,7 +58,7 @@ class NotRealError(TypeError, ValueError):
     """A parameter is not a real number. CuPy's two interfaces disagree on the error for that."""
 
 
-def on_device(array: Any, dtype: DType) -> ndarray:
+def uploaded(array: Any, dtype: DType) -> ndarray:
     """A result of `numbers` as a device array. A scalar becomes a kernel's argument."""
     if isinstance(array, numpy.ndarray) and array.ndim == 0:
         return _native.filled((), array[()], dtype, None)
@@ -74,11 +74,6 @@ def one_of(codes: str, dtype: DType) -> numpy.dtype[Any]:
     return dtype
 
 
-def widest_float() -> numpy.dtype[Any]:
-    """The precision behind results that are not floats themselves."""
-    return numpy.dtype("d" if Device().capabilities["fp64"] else "f")
-
-
 class Request:
     """Takes a distribution's parameters, and then gives variates of the result's shape."""
 
@@ -88,7 +83,8 @@ class Request:
         self.stream, self.dtype, self._may_wait = stream, dtype, may_wait
         self.shape, self._is_sized = shape_of(size), size is not None
         self._counts = counts
-        self.precision = widest_float() if counts else numpy.promote_types(self.dtype, "f")
+        is_float = dtype.kind == "f" and not counts
+        self.precision = numpy.promote_types(dtype, "f") if is_float else widest_float()
 
     def parameter(
         self,
@@ -107,7 +103,7 @@ class Request:
             raise ValueError(f"{name} must not be NaN")
         if rule and self.can_check(array, wait=wait) and _anywhere(rule.is_broken(array)):
             raise ValueError(f"{name} must {rule.text}")
-        return on_device(array, dtype or self.precision)
+        return uploaded(array, dtype or self.precision)
 
     def can_check(self, *arrays: Any, wait: bool) -> bool:
         """Whether to look at these arrays' values, which for a device array means waiting."""

@@ -5,16 +5,16 @@ import operator
 from typing import Any
 
 import numpy
-from numpy.lib.array_utils import normalize_axis_index
 
 from .. import _native
+from .._arguments import one_axis, widest_float
 from .._creation.from_data import asarray
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, Shape
 from ._discrete import Discrete, probabilities
-from ._request import shape_of, widest_float
+from ._request import shape_of
 
-_bits = ufunc("random_bits")
+_bits, _integer = ufunc("random_bits"), ufunc("random_integer")
 
 
 class Selection(Discrete):
@@ -30,7 +30,7 @@ class Selection(Discrete):
         a = asarray(a)
         if a.ndim == 0:
             raise TypeError("a 0-d array has no order to permute")
-        return a.take(self._order(a.shape[normalize_axis_index(axis, a.ndim)]), axis)
+        return a.take(self._order(a.shape[one_axis(axis, a.ndim)]), axis)
 
     def shuffle(self, a: ndarray, axis: int = 0) -> None:
         """Puts `a` in random order along `axis`."""
@@ -63,9 +63,10 @@ class Selection(Discrete):
         return (chosen if items is None else items.take(chosen)).reshape(shape)
 
     def _weighted(self, p: ndarray, count: int) -> ndarray:
-        ends = p.cumsum()
-        # An item with no chance has no stretch of (0, total] to itself, so it is never found.
-        return ends.searchsorted(self._request(count, p.dtype).open_uniform() * ends[-1])
+        # Sums of integers are exact, so no rounding gives an item a chance or takes one away.
+        ends = (p * 2.0**62).astype(int).cumsum()
+        points = self._stream.apply(_integer, (count,), (ends[-1] - 1).astype("Q"))
+        return ends.searchsorted(points.astype(int), side="right")
 
     def _weighted_distinct(self, p: ndarray, count: int) -> ndarray:
         """The first to arrive, where each item's waiting time has the rate `p`."""
