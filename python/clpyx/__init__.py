@@ -2,4 +2,11 @@
 
 from clpy import ufunc as _ufunc
 
+from ._error_state import *
+from ._generalized import *
+from ._pinned import *
+from ._runtime import *
+from ._scatter import *
+from ._synchronization import *
+
 rsqrt = _ufunc("rsqrt")
