@@ -78,7 +78,7 @@ impl Profile {
         let mut report = Report::default();
         for device in Device::opened() {
             device.synchronize()?;
-            report.peak_memory = report.peak_memory.max(device.memory_usage()?.used_bytes);
+            report.peak_memory = report.peak_memory.max(device.memory_usage(None)?.used_bytes);
         }
         let report = Arc::new(Mutex::new(report));
         let mut running = RUNNING.lock();

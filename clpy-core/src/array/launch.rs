@@ -59,6 +59,17 @@ impl Array {
         Ok(start.wrapping_add_signed((self.offset * self.dtype.size() as isize) as i64))
     }
 
+    /// Tells its storage apart from all other live storage.
+    pub fn storage_id(&self) -> usize {
+        Arc::as_ptr(&self.storage).addr()
+    }
+
+    /// Whether it shows all its storage, and nothing else can reach that.
+    pub fn is_sole_view(&self) -> bool {
+        (Arc::strong_count(&self.storage), Arc::weak_count(&self.storage)) == (1, 0)
+            && (self.offset, self.nbytes()) == (0, self.storage.bytes)
+    }
+
     fn bytes_from(storage: Arc<Storage>, offset: usize) -> Self {
         let shape = smallvec![storage.bytes - offset];
         Self { offset: offset as isize, ..Self::dense(storage, DType::UInt8, shape) }

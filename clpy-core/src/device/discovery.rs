@@ -24,6 +24,12 @@ pub struct DeviceInfo {
     pub driver: String,
     pub platform: String,
     pub platform_version: String,
+    pub clock_mhz: u64,
+    pub cache_bytes: u64,
+    pub constant_bytes: u64,
+    pub error_correction: bool,
+    /// The domain, bus, device and function.
+    pub pci_address: Option<[u32; 4]>,
     pub capabilities: Capabilities,
 }
 
@@ -62,6 +68,11 @@ pub fn all_devices() -> &'static [DeviceInfo] {
                 driver: id.text(query::CL_DRIVER_VERSION),
                 platform: platform.name(),
                 platform_version: platform.version(),
+                clock_mhz: id.number(query::CL_DEVICE_MAX_CLOCK_FREQUENCY),
+                cache_bytes: id.number(query::CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+                constant_bytes: id.number(query::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+                error_correction: id.number(query::CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0,
+                pci_address: id.pci_address(),
                 capabilities: Capabilities::of(id),
             }));
         }

@@ -2,7 +2,9 @@
 
 mod capabilities;
 mod discovery;
+mod event;
 mod pool;
+mod pool_id;
 mod staging;
 mod stream;
 
@@ -13,8 +15,10 @@ use parking_lot::{Mutex, MutexGuard};
 
 pub use capabilities::{Capabilities, Schedule};
 pub use discovery::{DeviceInfo, all_devices, chosen_devices};
+pub use event::{Event, elapsed_seconds};
 pub use pool::PoolUsage;
-pub(crate) use pool::{Block, Pool};
+pub(crate) use pool::{Block, Pools};
+pub use pool_id::PoolId;
 pub use stream::Stream;
 pub(crate) use stream::Ticket;
 
@@ -96,6 +100,8 @@ impl Device {
     }
 
     fn open(number: usize, info: &'static DeviceInfo) -> Result<Self> {
+        let mut graph = Graph::default();
+        graph.pools = Pools::new(info.capabilities.global_memory)?;
         let context = Context::new(info.id)?;
         let default_stream = Arc::new(Stream::new(&context, number)?);
         Ok(Self {
@@ -105,7 +111,7 @@ impl Device {
             streams: Mutex::new(vec![Arc::downgrade(&default_stream)]),
             default_stream,
             programs: ProgramCache::new(info),
-            graph: Mutex::default(),
+            graph: Mutex::new(graph),
             addresses: Addresses::default(),
         })
     }
@@ -157,24 +163,11 @@ impl Device {
 
     /// Waits for the work that has been launched, and launches no more.
     pub fn wait(&self) -> Result<()> {
-        let streams: Vec<_> = self.streams.lock().iter().filter_map(Weak::upgrade).collect();
-        streams.iter().try_for_each(|stream| stream.wait())
+        self.streams().iter().try_for_each(|stream| stream.wait())
     }
 
-    pub fn memory_usage(&self) -> Result<PoolUsage> {
-        Ok(self.graph()?.pool.usage())
-    }
-
-    /// Returns the pool's unused memory to the driver.
-    pub fn free_unused_memory(&self) -> Result<()> {
-        self.graph()?.pool.trim(0);
-        Ok(())
-    }
-
-    /// Limits the memory that the pool may hold; zero lifts the limit.
-    pub fn set_memory_limit(&self, bytes: usize) -> Result<()> {
-        self.graph()?.pool.set_limit(bytes);
-        Ok(())
+    fn streams(&self) -> Vec<Arc<Stream>> {
+        self.streams.lock().iter().filter_map(Weak::upgrade).collect()
     }
 
     /// In a forked child the lock may be held by a thread that no longer exists.
@@ -192,12 +185,6 @@ impl Stream {
             streams.resize(streams.len().max(number + 1), None);
             streams[number] = Some(self.clone());
         });
-    }
-
-    /// Computes this stream's reachable arrays, and waits for them.
-    pub fn synchronize(self: &Arc<Self>) -> Result<()> {
-        Device::get(self.device_number())?.flush(Some(self))?;
-        self.wait()
     }
 }
 

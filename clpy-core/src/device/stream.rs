@@ -34,6 +34,8 @@ struct State {
     /// A driver reports a failure only at a wait, so all commands since the last wait are suspect.
     failures: Vec<(RangeInclusive<u64>, Error)>,
     checkpoint: Option<(u64, Event)>,
+    /// Kept between polls, since a new marker is never complete at once.
+    polled: Option<(u64, Event)>,
 }
 
 /// One command of a stream.
@@ -86,6 +88,31 @@ impl Stream {
     /// Numbers the command that was just enqueued.
     pub(crate) fn issue(self: &Arc<Self>) -> Ticket {
         Ticket { stream: self.clone(), number: self.issued.fetch_add(1, Relaxed) + 1 }
+    }
+
+    /// The latest command.
+    pub(super) fn last(self: &Arc<Self>) -> Ticket {
+        Ticket { stream: self.clone(), number: self.issued.load(Relaxed) }
+    }
+
+    /// Whether the commands that have been enqueued have ended. It does not wait.
+    pub(super) fn is_idle(&self) -> Result<bool> {
+        let issued = self.issued.load(Relaxed);
+        if issued <= self.ended.load(Relaxed) {
+            return Ok(true);
+        }
+        let mut state = self.state.lock();
+        let marker = match state.polled.take() {
+            Some((last, marker)) if last == issued => marker,
+            _ => self.queue.marker()?,
+        };
+        let ended = marker.is_complete();
+        if ended == Ok(false) {
+            state.polled = Some((issued, marker));
+            return Ok(false);
+        }
+        drop(state);
+        self.settle(issued, ended.map(drop)).map(|()| true)
     }
 
     /// Holds this stream's later commands back until `earlier` has run. The host does not wait.

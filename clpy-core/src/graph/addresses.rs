@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::{Binding, Storage};
 use crate::Result;
-use crate::device::Device;
+use crate::device::{Device, PoolId};
 use crate::opencl::{Argument, Kernel, WorkSize};
 
 const SOURCE: &str = "
@@ -90,7 +90,7 @@ impl Device {
         const SIZE: u64 = 4096;
         let mut are_real = self.capabilities().fixed_addresses;
         if are_real {
-            let pair = [self.allocate(SIZE as usize)?, self.allocate(SIZE as usize)?];
+            let pair = [self.scratch(SIZE as usize)?, self.scratch(SIZE as usize)?];
             let ask = |index: usize| self.ask_address(&pair[index]);
             let (first, second) = (ask(0)?, ask(1)?);
             are_real = first != 0
@@ -98,6 +98,10 @@ impl Device {
                 && (ask(0)?, ask(1)?) == (first, second);
         }
         Ok(*self.addresses.are_real.get_or_init(|| are_real))
+    }
+
+    fn scratch(&'static self, bytes: usize) -> Result<Arc<Storage>> {
+        PoolId::INTERNAL.during(|| self.allocate(bytes))
     }
 
     fn ask_address(&'static self, storage: &Storage) -> Result<u64> {
@@ -108,7 +112,7 @@ impl Device {
                 self.addresses.kernel.get_or_init(|| built)
             }
         };
-        let (result, mut bytes) = (self.allocate(8)?, [0; 8]);
+        let (result, mut bytes) = (self.scratch(8)?, [0; 8]);
         let bindings =
             [Binding { storage, writes: false }, Binding { storage: &result, writes: true }];
         self.launch_bound(

@@ -10,7 +10,7 @@ use super::group::Output;
 use super::node::{Effect, NodeId, Operand, State, Work};
 use super::{Graph, Storage};
 use crate::codegen::Stall;
-use crate::device::{Device, Stream};
+use crate::device::{Device, PoolId, Stream};
 use crate::host::Origin;
 use crate::layout::{Access, Shape};
 use crate::opencl::{Argument, Buffer, Kernel, WorkSize};
@@ -115,7 +115,7 @@ impl Device {
     }
 
     /// Shrinks the graph. An array that no buffer could hold is left: it may only ever be reduced.
-    fn relieve(&self) -> Result<()> {
+    pub(crate) fn relieve(&self) -> Result<()> {
         self.launch_held(|bytes, _| bytes < self.capabilities().max_buffer_size)
     }
 
@@ -178,7 +178,7 @@ impl Device {
         let origin = Origin::current();
         let take = || {
             let mut graph = self.graph()?;
-            let block = graph.pool.take(bytes, self)?;
+            let block = graph.pools.take(PoolId::current(), bytes, self)?;
             let node = graph.insert(State::Stored { block, ticket: None }, bytes, origin);
             Ok(Storage::new(self, &graph, node))
         };

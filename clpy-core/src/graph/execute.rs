@@ -11,7 +11,7 @@ use super::Graph;
 use super::group::{DENSE, Group, Term, Wiring};
 use super::node::{Effect, NodeId, State};
 use crate::codegen::{Job, Launch, Stall};
-use crate::device::{Block, Device, Stream, Ticket};
+use crate::device::{Block, Device, PoolId, Stream, Ticket};
 use crate::host::Origin;
 use crate::layout::{self, Access};
 use crate::opencl::{Argument, Kernel, WorkSize};
@@ -39,7 +39,9 @@ struct Run<'a> {
     graph: &'a mut Graph,
     device: &'a Device,
     tasks: SmallVec<[Task; 1]>,
-    fresh: SmallVec<[usize; 4]>,
+    fresh: SmallVec<[(PoolId, usize); 4]>,
+    /// That of the output that is being placed.
+    pool: PoolId,
     /// Where each node's contents will be afterwards.
     results: SmallVec<[(NodeId, Place); 4]>,
 }
@@ -57,6 +59,7 @@ impl Graph {
             device,
             tasks: smallvec![],
             fresh: smallvec![],
+            pool: PoolId::DEFAULT,
             results: smallvec![],
         };
         run.prepare(group, wiring)?;
@@ -97,7 +100,7 @@ impl Graph {
 
 impl Run<'_> {
     fn fresh(&mut self, bytes: usize) -> Place {
-        self.fresh.push(bytes);
+        self.fresh.push((self.pool, bytes));
         Place::Fresh(self.fresh.len() - 1)
     }
 
@@ -111,6 +114,7 @@ impl Run<'_> {
             inputs.iter().map(|input| Place::Node(input.0)).collect();
         let mut copy_back = None;
         for &id in &outputs {
+            self.pool = self.graph[id].pool;
             let (bytes, pinned) = (self.graph[id].bytes, self.graph[id].pinned);
             let work = self.graph[id].work().expect("outputs are pending");
             let (effect, item_size) = (work.effect.clone(), work.dtype.size());
@@ -135,7 +139,7 @@ impl Run<'_> {
                         .iter()
                         .any(|&o| self.graph[o].work().and_then(|w| w.effect.base()) == Some(node));
                     dense.is_some()
-                        && self.graph[node].bytes == bytes
+                        && (self.graph[node].bytes, self.graph[node].pool) == (bytes, self.pool)
                         && !is_base
                         && reads_in_step(node, dense)
                 };
@@ -256,12 +260,12 @@ impl Run<'_> {
     }
 
     fn launch(self, stream: &Arc<Stream>) -> Result<()> {
-        let Self { graph, device, tasks, fresh, results } = self;
+        let Self { graph, device, tasks, fresh, results, .. } = self;
         let origin = results.last().map(|&(id, _)| graph[id].origin).unwrap_or_default();
         let mut blocks: SmallVec<[Option<Block>; 4]> = SmallVec::new();
-        let mut outcome = fresh
-            .iter()
-            .try_for_each(|&bytes| graph.pool.take(bytes, device).map(|b| blocks.push(Some(b))));
+        let mut outcome = fresh.iter().try_for_each(|&(pool, bytes)| {
+            graph.pools.take(pool, bytes, device).map(|b| blocks.push(Some(b)))
+        });
         let (mut last, mut overwrote) = (None, false);
         for task in &tasks {
             outcome = outcome.and_then(|()| {
@@ -300,7 +304,7 @@ impl Run<'_> {
                 .for_each(|&(id, _)| graph.transition(id, State::Failed(error.clone()))),
             Err(_) => {}
         }
-        blocks.into_iter().flatten().for_each(|block| graph.pool.give_back(block));
+        blocks.into_iter().flatten().for_each(|block| graph.pools.give_back(block));
         graph.clock += 1;
         outcome
     }

@@ -24,7 +24,7 @@ use node::{Node, State, Work};
 pub(crate) use storage::Storage;
 
 use crate::codegen::Routes;
-use crate::device::{Block, Pool, Ticket};
+use crate::device::{Block, PoolId, Pools, Ticket};
 use crate::host::Origin;
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub(crate) struct Graph {
     clock: u64,
     rhythm: rhythm::Rhythm,
     routes: Routes,
-    pub pool: Pool,
+    pub pools: Pools,
 }
 
 impl Index<NodeId> for Graph {
@@ -63,7 +63,8 @@ impl Graph {
     /// Adds a node that is held.
     fn insert(&mut self, state: State, bytes: usize, origin: Origin) -> NodeId {
         self.clock += 1;
-        let node = Node { state, bytes, origin, held: true, readers: 0, pinned: false };
+        let pool = PoolId::current();
+        let node = Node { state, bytes, origin, pool, held: true, readers: 0, pinned: false };
         match self.vacant.pop() {
             Some(id) => {
                 self[id] = node;
@@ -128,7 +129,7 @@ impl Graph {
         let mut next = Some((id, state));
         while let Some((id, state)) = next {
             match self.replace_state(id, state) {
-                State::Stored { block, .. } => self.pool.give_back(block),
+                State::Stored { block, .. } => self.pools.give_back(block),
                 State::Pending(work) => {
                     for input in work.inputs() {
                         self[input].readers -= 1;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::device::{Block, Stream, Ticket};
+use crate::device::{Block, PoolId, Stream, Ticket};
 use crate::host::Origin;
 use crate::layout::{Access, Axes, Shape};
 use crate::ops::Loop;
@@ -20,6 +20,8 @@ pub struct Node {
     pub state: State,
     pub bytes: usize,
     pub origin: Origin,
+    /// Where it gets its buffer.
+    pub pool: PoolId,
     /// Whether it is the present contents of an array that the user can reach.
     pub held: bool,
     /// The references from pending nodes, and from transfers that are under way.

@@ -34,7 +34,9 @@ impl Storage {
     }
 
     pub(super) fn move_to(&self, graph: &mut Graph, node: NodeId) {
-        graph.let_go(NodeId(self.node.swap(node.0, Ordering::Relaxed)));
+        let old = NodeId(self.node.swap(node.0, Ordering::Relaxed));
+        graph[node].pool = graph[old].pool;
+        graph.let_go(old);
     }
 }
 
