@@ -11,6 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from clpy._array.methods import Flags
+
 
 class TestingFinder:
     """Takes `cupy.testing` and its submodules from the sdist."""
@@ -45,22 +47,39 @@ def ignore(*arguments: Any) -> None:
     pass
 
 
-def install(sdist: Path) -> None:
-    sys.meta_path.insert(0, TestingFinder(sdist))
+class GeneratorModule(ModuleType):
+    """CuPy's tests save and restore the devices' generators through this private name."""
 
-    runtime = provide("cupy.cuda.runtime", is_hip=False, runtimeGetVersion=lambda: 12090)
-    driver = provide("cupy.cuda.driver", get_build_version=lambda: 12090)
-    provide("cupy.cuda.driver", _is_cuda_python=lambda: False)
+    @property
+    def _random_states(self) -> Any:
+        return importlib.import_module("clpy.random._legacy")._states
+
+    @_random_states.setter
+    def _random_states(self, states: Any) -> None:
+        vars(importlib.import_module("clpy.random._legacy"))["_states"] = states
+
+
+def provide_private_random_modules() -> None:
+    """The tests reach public names through the modules in which CuPy defines them."""
+    public = {k: v for k, v in vars(provide("cupy.random")).items() if not k.startswith("_")}
+    for name in ("_bit_generator", "_distributions", "_generator"):
+        provide(f"cupy.random.{name}", **public)
+    provide("cupy.random._generator").__class__ = GeneratorModule
+
+
+def install(sdist: Path, own_testing: bool = False) -> None:
+    if own_testing:
+        provide("cupy.testing._loops")
+    else:
+        sys.meta_path.insert(0, TestingFinder(sdist))
+
+    runtime = provide("cupy.cuda.runtime")
+    driver = provide("cupy.cuda.driver", _is_cuda_python=lambda: False)
     provide("cupy_backends.cuda.api", runtime=runtime, driver=driver)
     sys.modules["cupy_backends.cuda.api.runtime"] = runtime
     sys.modules["cupy_backends.cuda.api.driver"] = driver
     provide("cupy_backends.cuda.stream", is_ptds_enabled=lambda: False)
-    provide("cupy.cuda.cub", available=False)
-    provide("cupy.cuda.cutensor", available=False)
-    provide("cupy.cuda.device", get_compute_capability=lambda: "70")
-    stream = provide("cupy.cuda", get_local_runtime_version=lambda: 12090).Stream
-    if not hasattr(stream, "ptds"):
-        stream.ptds = stream.null
+    provide("cupy.cuda.memory", _allocation_unit_size=512)
 
     # There are no accelerators to choose between.
     accelerators = {
@@ -68,18 +87,20 @@ def install(sdist: Path) -> None:
         for verb in ("get", "set")
         for kind in ("routine", "reduction", "elementwise")
     }
-    provide("cupy._core._accelerator", **accelerators)
+    provide("cupy._core._accelerator", ACCELERATOR_CUTENSOR="cutensor", **accelerators)
     provide("cupy._core", ndarray=provide("cupy").ndarray, **accelerators)
     provide("cupy._core.internal", prod=math.prod)
     provide("cupy._core._cub_reduction", _CUB_REDUCE_SIZE_THRESHOLD=1)
     modes = ("DEFAULT", "PEDANTIC", "TF32", "FP16", "FP32", "FP64", "BF16")
     provide("cupy._core._routines_linalg", **{f"COMPUTE_TYPE_{mode}": mode for mode in modes})
     provide("cupy._core.core")
-    provide("cupy._core.flags")
+    provide("cupy._core.flags", Flags=Flags)
     provide("cupy._indexing.generate")
     provide("cupy._util", ENABLE_SLICE_COPY=False)
-    provide("cupy.random._distributions")
-    provide("cupy.random._generator", _random_states={})
-    provide("cupy", poly1d=type("poly1d", (), {}))
+    provide_private_random_modules()
+    provide("cupy._core", get_size=importlib.import_module("clpy.random._request").shape_of)
+    provide("cupy._core._gufuncs", _GUFunc=provide("cupyx").GeneralizedUFunc)
+    routes = ["_default_fft_func", "_fft", "_fftn", "_size_last_transform_axis"]
+    provide("cupy.fft._fft", **dict.fromkeys(routes))
     provide("cupyx.scipy.sparse", issparse=lambda value: False)
     importlib.import_module("cupy.testing")

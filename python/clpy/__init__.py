@@ -5,6 +5,7 @@ Operations are deferred and fused: they run when a value is read or a device is 
 
 import atexit as _atexit
 import importlib as _importlib
+import types as _types
 import typing as _typing
 
 from . import _alias, _core, _native, _util, cuda, exceptions, lib
@@ -15,18 +16,23 @@ from ._elementwise import *
 from ._from_numpy import *
 from ._functional import *
 from ._indices import *
+from ._io import *
+from ._kernels import *
 from ._logic import *
 from ._manipulation import *
 from ._math import *
-from ._products import *
 from ._ordering import *
+from ._polynomials import *
+from ._products import *
 from ._profile import profile
 from ._reductions import *
 from ._scans import *
 from ._selection import *
 from ._statistics import *
 from ._ufuncs import *
+from .cuda._installation import is_available, show_config
 from .cuda.memory import get_default_memory_pool
+from .cuda.pinned_memory import get_default_pinned_memory_pool
 from .exceptions import *
 
 __version__ = "14.2.0"
@@ -34,13 +40,22 @@ __version__ = "14.2.0"
 
 clpy_version = _native.version
 
+# Private in CuPy, but packages read them.
+_default_memory_pool = get_default_memory_pool()
+_default_pinned_memory_pool = get_default_pinned_memory_pool()
+
 
 def __getattr__(name: str) -> _typing.Any:
     """Imports the larger subpackages on first use."""
-    if name in ("polynomial", "random", "testing"):
+    if name in ("fft", "polynomial", "random", "testing", "typing"):
         return _importlib.import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
+
+# The star imports also bring the private packages' own modules.
+for _name, _value in list(globals().items()):
+    if isinstance(_value, _types.ModuleType) and _value.__name__.count(".") > 1:
+        del globals()[_name]
 
 _alias.install_unless_disabled()
 _atexit.register(_native.wait_for_devices)

@@ -1,8 +1,8 @@
 """`clpy.profile`."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,12 +24,21 @@ class Build(NamedTuple):
     seconds: float
 
 
+class Range(NamedTuple):
+    name: str
+    depth: int
+    """How many ranges it lies in."""
+    profile: "Profile"
+
+
 @dataclass
 class Profile:
     """What the devices did during a block. It is filled in when the block ends."""
 
     kernels: list[Launch] = field(default_factory=list, repr=False)
     builds: list[Build] = field(default_factory=list, repr=False)
+    ranges: list[Range] = field(default_factory=list, repr=False)
+    """The NVTX ranges that began in the block, in order."""
     uploads: int = 0
     upload_bytes: int = 0
     downloads: int = 0
@@ -76,7 +85,32 @@ class Profile:
         for name, line in sorted(seconds, key=seconds.__getitem__, reverse=True)[:10]:
             time, count = seconds[name, line] * 1e3, counts[name, line]
             lines.append(f"{time:10.3f} ms {count:6}x  {name}  {line or ''}".rstrip())
-        return "\n".join(lines)
+        return "\n".join(lines + self._range_lines())
+
+    def _range_lines(self) -> list[str]:
+        by_name: dict[str, list[Profile]] = {}
+        for name, depth, inner in self.ranges:
+            by_name.setdefault("  " * depth + name, []).append(inner)
+        lines = ["ranges"] if by_name else []
+        for name, runs in by_name.items():
+            time, launches = sum(run.seconds for run in runs), sum(run.launches for run in runs)
+            lines.append(f"{time * 1e3:10.3f} ms {len(runs):6}x  {name} ({launches} launches)")
+        return lines
+
+
+_running: list[tuple[Profile, ExitStack]] = []
+"""Each profile, with what ends the ranges that are still open when it ends."""
+
+
+def begin_range(name: str, depth: int = 0) -> Callable[[], None]:
+    """Begins a range in every running profile, and returns the function that ends it."""
+    running, measuring = list(_running), ExitStack()
+    if running:
+        inner = measuring.enter_context(_measure())
+        for outer, _ in running:
+            outer.ranges.append(Range(name, depth, inner))
+        running[0][1].push(measuring)
+    return measuring.close
 
 
 @contextmanager
@@ -86,6 +120,16 @@ def profile() -> Iterator[Profile]:
     Both ends synchronise the devices. A result that nothing refers to at the end is never
     computed, so keep in a variable whatever should be counted.
     """
+    with _measure() as result, ExitStack() as open_ranges:
+        _running.append((result, open_ranges))
+        try:
+            yield result
+        finally:
+            _running[:] = [entry for entry in _running if entry[0] is not result]
+
+
+@contextmanager
+def _measure() -> Iterator[Profile]:
     result, recording = Profile(), _native.Recording()
     try:
         yield result

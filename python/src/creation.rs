@@ -49,13 +49,13 @@ fn filled(
         }
     };
     let scalar = scalar(dtype.0)?;
-    Ok(in_order(&shape, order, |shape| Array::full(shape, scalar))?.into())
+    NdArray::result(value.py(), in_order(&shape, order, |shape| Array::full(shape, scalar))?)
 }
 
 /// The int64 array whose element at `index` is `start + sum(index * steps)`.
 #[pyfunction]
-fn ramp(shape: Integers, start: isize, steps: Integers) -> Result<NdArray> {
-    Ok(Array::ramp(&shape.shape()?, start, &steps.0)?.into())
+fn ramp(py: Python, shape: Integers, start: isize, steps: Integers) -> Result<NdArray> {
+    NdArray::result(py, Array::ramp(&shape.shape()?, start, &steps.0)?)
 }
 
 /// A copy on the device of a C-contiguous NumPy array.
@@ -63,7 +63,7 @@ fn ramp(shape: Integers, start: isize, steps: Integers) -> Result<NdArray> {
 fn upload(host: &Bound<PyAny>) -> Result<NdArray> {
     let dtype = dtype_of(&host.getattr(intern!(host.py(), "dtype"))?)?;
     let shape = host.getattr(intern!(host.py(), "shape"))?.extract::<Integers>()?.shape()?;
-    Ok(Array::from_bytes(&shape, dtype, HostMemory::of(host)?.bytes())?.into())
+    NdArray::result(host.py(), Array::from_bytes(&shape, dtype, HostMemory::of(host)?.bytes())?)
 }
 
 /// The bytes from an address to the end of their allocation, preferring the current device.

@@ -1,12 +1,11 @@
-//! Devices, streams and memory, under the classes of `clpy.cuda`.
-
-use std::sync::Arc;
+//! Devices, under the classes of `clpy.cuda`.
 
 use clpy_core::cache::DiskCache;
-use clpy_core::device::{self, Device, DeviceInfo, Stream};
+use clpy_core::device::{self, Device, DeviceInfo};
 use pyo3::prelude::*;
 
 use crate::errors::Result;
+use crate::stream::PyStream;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     crate::add_functions!(
@@ -17,8 +16,7 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
         cache_folder,
         wait_for_devices
     );
-    module.add_class::<PyDevice>()?;
-    module.add_class::<PyStream>()
+    module.add_class::<PyDevice>()
 }
 
 fn to_json(info: &DeviceInfo) -> String {
@@ -74,6 +72,7 @@ impl PyDevice {
     }
 
     fn synchronize(&self) -> Result<()> {
+        crate::waiting::check()?;
         Ok(self.0.synchronize()?)
     }
 
@@ -85,37 +84,9 @@ impl PyDevice {
         Ok(PyStream(self.0.new_stream()?))
     }
 
-    /// The pool's used bytes, free bytes, free blocks and limit.
-    fn memory_usage(&self) -> Result<(usize, usize, usize, usize)> {
-        let usage = self.0.memory_usage()?;
-        Ok((usage.used_bytes, usage.free_bytes, usage.free_blocks, usage.limit))
-    }
-
-    fn free_unused_memory(&self) -> Result<()> {
-        Ok(self.0.free_unused_memory()?)
-    }
-
-    fn set_memory_limit(&self, bytes: usize) -> Result<()> {
-        Ok(self.0.set_memory_limit(bytes)?)
-    }
-}
-
-/// A queue of a device.
-#[pyclass(frozen, name = "Stream", module = "clpy._native")]
-pub struct PyStream(pub Arc<Stream>);
-
-#[pymethods]
-impl PyStream {
-    #[getter]
-    fn id(&self) -> u64 {
-        self.0.id()
-    }
-
-    fn make_current(&self) {
-        self.0.make_current();
-    }
-
-    fn synchronize(&self) -> Result<()> {
-        Ok(self.0.synchronize()?)
+    /// The bytes that all pools hold, used or not.
+    fn held_bytes(&self) -> Result<usize> {
+        let usage = self.0.memory_usage(None)?;
+        Ok(usage.used_bytes + usage.free_bytes)
     }
 }

@@ -35,8 +35,8 @@ impl<'py> HostMemory<'py> {
     pub fn bytes_mut(&mut self) -> PyResult<&mut [u8]> {
         match (self.view.readonly, self.view.len) {
             (0, 0) => Ok(&mut []),
-            // SAFETY: as in `bytes`, and the exporter allows writing.
             (0, len) => {
+                // SAFETY: as in `bytes`, and the exporter allows writing.
                 Ok(unsafe { std::slice::from_raw_parts_mut(self.view.buf.cast(), len as usize) })
             }
             _ => Err(PyValueError::new_err("the output array is read-only")),
@@ -48,6 +48,36 @@ impl Drop for HostMemory<'_> {
     fn drop(&mut self) {
         // SAFETY: the view was filled by `PyObject_GetBuffer`, and the thread is attached.
         unsafe { ffi::PyBuffer_Release(&raw mut *self.view) };
+    }
+}
+
+/// Gives the buffer protocol, which Python 3.11 classes cannot define, to a subclass whose
+/// `_host` is a writable array.
+#[pyclass(subclass, frozen, module = "clpy._native")]
+pub struct HostRange;
+
+#[pymethods]
+impl HostRange {
+    #[new]
+    #[pyo3(signature = (*_arguments, **_keywords))]
+    fn new(_arguments: &Bound<PyAny>, _keywords: Option<&Bound<PyAny>>) -> Self {
+        Self
+    }
+
+    unsafe fn __getbuffer__(
+        this: Bound<Self>,
+        view: *mut ffi::Py_buffer,
+        flags: std::ffi::c_int,
+    ) -> PyResult<()> {
+        let host = this.getattr("_host")?;
+        let mut memory = HostMemory::of(&host)?;
+        let bytes = memory.bytes_mut()?;
+        let (start, size) = (bytes.as_mut_ptr().cast(), bytes.len() as isize);
+        // SAFETY: CPython passes a valid `view`, which holds `this` and so the memory.
+        match unsafe { ffi::PyBuffer_FillInfo(view, this.as_ptr(), start, size, 0, flags) } {
+            0 => Ok(()),
+            _ => Err(PyErr::fetch(this.py())),
+        }
     }
 }
 

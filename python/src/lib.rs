@@ -9,6 +9,7 @@ mod ffi;
 mod fft;
 mod host;
 mod kernels;
+mod linalg;
 mod memory;
 mod ndarray;
 mod products;
@@ -30,6 +31,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     errors::register(module)?;
     fft::register(module)?;
     kernels::register(module)?;
+    linalg::register(module)?;
     ndarray::primitives::register(module)?;
     memory::register(module)?;
     products::register(module)?;

@@ -8,6 +8,8 @@ from typing import IO, Any
 
 from .._creation.from_data import array
 from .._native import ndarray, ufunc
+from ..cuda._array_interface import interface_of
+from ..cuda._pointers import MemoryPointer, pointer_to
 from ..cuda.device import Device
 from .extend import extend
 
@@ -49,6 +51,15 @@ class _Methods(ndarray):
     @property
     def device(self) -> Device:
         return Device(self._device_id)
+
+    @property
+    def data(self) -> MemoryPointer:
+        """The place of the first element."""
+        return pointer_to(self)
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        return interface_of(self)
 
     def conj(self) -> ndarray:
         """The complex conjugate; a real array itself."""
@@ -94,15 +105,6 @@ class _Methods(ndarray):
 
     def __contains__(self, value: Any) -> bool:
         return bool((self == value).any())
-
-    def __repr__(self) -> str:
-        return repr(self.get())
-
-    def __str__(self) -> str:
-        return str(self.get())
-
-    def __format__(self, specification: str) -> str:
-        return format(self.get(), specification)
 
     def __bytes__(self) -> bytes:
         return bytes(self.get())

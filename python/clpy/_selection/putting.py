@@ -33,7 +33,7 @@ def put(a: ndarray, ind: ArrayLike, v: ArrayLike, mode: str = "wrap") -> None:
     if values.size:
         flat = a.ravel()
         flat[positions] = _cycled(values, positions.size)
-        if not flat._shares_storage(a):
+        if flat.base is None:
             a[...] = flat.reshape(a.shape)
 
 

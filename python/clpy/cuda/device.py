@@ -1,15 +1,16 @@
 """Devices."""
 
-import json
 import threading
 from collections.abc import Mapping
-from functools import cache, total_ordering
+from functools import total_ordering
 from types import MappingProxyType
-from typing import Any, Self, SupportsIndex
+from typing import Any, NoReturn, Self, SupportsIndex
 
 from .. import _native
+from ._properties import COMPUTE_CAPABILITY, attributes_of, describe, open_device
+from ._unavailable import refuse
 
-__all__ = ["Device", "get_device_id"]
+__all__ = ["Device", "get_cublas_handle", "get_device_id"]
 
 
 class _Entered(threading.local):
@@ -18,11 +19,6 @@ class _Entered(threading.local):
 
 
 _entered = _Entered()
-
-
-@cache
-def _describe(number: int) -> dict[str, Any]:
-    return json.loads(_native.Device(number).describe())
 
 
 def get_device_id() -> int:
@@ -40,27 +36,56 @@ class Device:
     def __init__(self, device: "SupportsIndex | None" = None) -> None:
         self.id = get_device_id() if device is None else int(device)
 
+    @classmethod
+    def from_pci_bus_id(cls, pci_bus_id: str) -> Self:
+        """The device whose `pci_bus_id` this is."""
+        for device in map(cls, range(_native.device_count())):
+            if describe(device.id)["pci_address"] and device.pci_bus_id == pci_bus_id.lower():
+                return device
+        raise _native.CUDARuntimeError(f"no device has the PCI address {pci_bus_id!r}")
+
     @property
     def _opened(self) -> _native.Device:
-        if self.id < 0:
-            raise _native.CUDARuntimeError(f"there is no device {self.id}")
-        return _native.Device(self.id)
+        return open_device(self.id)
 
     @property
     def name(self) -> str:
-        return _describe(self.id)["name"]
+        return describe(self.id)["name"]
 
     @property
     def capabilities(self) -> Mapping[str, Any]:
         """What `python -m clpy info` lists for this device."""
-        return MappingProxyType(_describe(self.id)["capabilities"])
+        return MappingProxyType(describe(self.id)["capabilities"])
+
+    @property
+    def attributes(self) -> dict[str, int]:
+        """The device's limits, under CUDA's names."""
+        return dict(attributes_of(self.id))
+
+    @property
+    def compute_capability(self) -> str:
+        """The CUDA architecture that kernels are translated for, whatever the device is."""
+        describe(self.id)
+        return "{}{}".format(*COMPUTE_CAPABILITY)
+
+    @property
+    def pci_bus_id(self) -> str:
+        address = describe(self.id)["pci_address"]
+        if address is None:
+            raise _native.CUDARuntimeError(f"the driver gives no PCI address for '{self.name}'")
+        return "{:04x}:{:02x}:{:02x}.{:x}".format(*address)
 
     @property
     def mem_info(self) -> tuple[int, int]:
         """The free and total bytes. OpenCL cannot tell what other processes hold."""
-        used, cached, *_ = self._opened.memory_usage()
         total = self.capabilities["global_memory"]
-        return total - used - cached, total
+        return total - self._opened.held_bytes(), total
+
+    @property
+    def cublas_handle(self) -> NoReturn:
+        get_cublas_handle()
+
+    cusolver_handle = cusolver_sp_handle = cusparse_handle = cublas_handle
 
     def use(self) -> Self:
         """Makes this the thread's current device."""
@@ -94,3 +119,22 @@ class Device:
 
     def __repr__(self) -> str:
         return f"<OpenCL Device {self.id}>"
+
+
+def get_compute_capability() -> str:
+    return Device().compute_capability
+
+
+def from_pointer(ptr: int) -> Device:
+    """The device whose memory holds an address."""
+    found = _native.array_at(ptr)
+    if found is None:
+        raise _native.CUDARuntimeError(f"{ptr:#x} is not an address in any device array")
+    return Device(found._device_id)
+
+
+def get_cublas_handle() -> NoReturn:
+    refuse("A handle of cuBLAS, cuSOLVER or cuSPARSE")
+
+
+get_cusolver_handle = get_cusolver_sp_handle = get_cusparse_handle = get_cublas_handle

@@ -2,7 +2,7 @@
 
 mod indexing;
 mod operators;
-mod primitives;
+pub mod primitives;
 mod reductions;
 mod shaping;
 mod transfer;
@@ -23,16 +23,44 @@ pub struct NdArray {
     pub array: Array,
     /// The array that owns the memory, for a view.
     base: Option<Py<NdArray>>,
+    /// The `MemoryPointer` that it was made over, whose owner must outlive it.
+    memptr: Option<Py<PyAny>>,
     pub is_subclass: bool,
 }
 
 impl From<Array> for NdArray {
     fn from(array: Array) -> Self {
-        Self { array, base: None, is_subclass: false }
+        Self { array, base: None, memptr: None, is_subclass: false }
     }
 }
 
+/// The bytes from a `MemoryPointer` onwards.
+fn bytes_at(memptr: &Bound<PyAny>) -> PyResult<Array> {
+    let Some(bytes) = memptr.getattr_opt("_bytes")? else {
+        raise!(PyTypeError, "expected a MemoryPointer, not {}", memptr.get_type());
+    };
+    Ok(bytes.cast_into::<NdArray>()?.borrow().array.clone())
+}
+
 impl NdArray {
+    /// A new result. If the user's allocator is a Python function, it moves to that one's memory.
+    pub fn result(py: Python, array: Array) -> Result<Self> {
+        let Some(placed) = Self::in_custom_memory(py, &array)? else { return Ok(array.into()) };
+        placed.array.assign((&array).into())?;
+        Ok(placed)
+    }
+
+    /// An array with the layout of `like` and undefined contents, if there is such an allocator.
+    fn in_custom_memory(py: Python, like: &Array) -> Result<Option<Self>> {
+        let Some(memptr) = crate::memory::custom_memory(py, like)? else { return Ok(None) };
+        let shape = Integers(like.shape().iter().map(|&extent| extent as isize).collect());
+        let unit = like.dtype().size() as isize;
+        let strides = Integers(like.strides().iter().map(|stride| stride * unit).collect());
+        let array =
+            shaping::over_bytes(&bytes_at(&memptr)?, like.dtype(), &shape, Some(strides), None)?;
+        Ok(Some(Self { memptr: Some(memptr.unbind()), ..array.into() }))
+    }
+
     /// A result of the same class as `template`.
     pub fn wrap_like<'py>(
         py: Python<'py>,
@@ -41,7 +69,7 @@ impl NdArray {
     ) -> PyResult<Bound<'py, Self>> {
         match template {
             Some(template) => Self::derive(template, array),
-            None => Bound::new(py, Self::from(array)),
+            None => Bound::new(py, Self::result(py, array)?),
         }
     }
 
@@ -61,7 +89,7 @@ impl NdArray {
             || own.base.as_ref().map_or_else(|| source.clone().unbind(), |base| base.clone_ref(py));
         let base = array.shares_storage(&own.array).then(owner);
         drop(own);
-        let derived = Self { array, base, is_subclass: subclass.is_some() };
+        let derived = Self { base, is_subclass: subclass.is_some(), ..Self::result(py, array)? };
         let Some(subclass) = subclass else { return Bound::new(py, derived) };
         // As in NumPy, the subclass's own `__new__` and `__init__` do not run.
         let keywords = PyDict::new(py);
@@ -106,16 +134,19 @@ impl NdArray {
         _obj: Option<PyRef<Self>>,
     ) -> Result<Self> {
         let dtype = dtype.map_or(DType::Float64, |dtype| dtype.0);
-        let array = match (_obj, memptr, strides) {
-            (Some(source), ..) => source.array.clone(),
-            (None, None, None) => in_order(&shape, order, |shape| Array::empty(shape, dtype))?,
-            (None, None, Some(_)) => raise!(PyValueError, "memptr is required if strides is given"),
+        let made = match (_obj, memptr, strides) {
+            (Some(source), ..) => source.array.clone().into(),
+            (None, None, None) => {
+                let array = in_order(&shape, order, |shape| Array::empty(shape, dtype))?;
+                Self::in_custom_memory(class.py(), &array)?.unwrap_or_else(|| array.into())
+            }
+            (None, None, Some(strides)) => shaping::with_strides(dtype, &shape, &strides)?.into(),
             (None, Some(memptr), strides) => {
-                let bytes = memptr.getattr("_bytes")?.cast_into::<Self>().map_err(PyErr::from)?;
-                shaping::over_bytes(&bytes.borrow().array, dtype, &shape, strides, order)?
+                let array = shaping::over_bytes(&bytes_at(memptr)?, dtype, &shape, strides, order)?;
+                Self { memptr: Some(memptr.clone().unbind()), ..array.into() }
             }
         };
-        Ok(Self { array, base: None, is_subclass: !class.is(class.py().get_type::<Self>()) })
+        Ok(Self { is_subclass: !class.is(class.py().get_type::<Self>()), ..made })
     }
 
     /// An explicitly made instance of a subclass is finalised with `None`, as in NumPy.
@@ -213,6 +244,22 @@ impl NdArray {
     #[getter]
     fn _address(&self) -> Result<u64> {
         Ok(self.array.address()?)
+    }
+
+    /// All the bytes of the storage.
+    #[getter]
+    fn _storage(&self) -> Self {
+        self.array.storage_bytes().into()
+    }
+
+    #[getter]
+    fn _storage_id(&self) -> usize {
+        self.array.storage_id()
+    }
+
+    #[getter]
+    fn _memptr(&self) -> Option<&Py<PyAny>> {
+        self.memptr.as_ref()
     }
 
     fn _shares_storage(&self, other: PyRef<Self>) -> bool {

@@ -3,8 +3,8 @@
 // PyO3's wrappers trip this lint when its attribute is expanded from our macro.
 #![allow(unsafe_op_in_unsafe_fn)]
 
-use clpy_core::Casting;
 use clpy_core::ops::{self, Ufunc};
+use clpy_core::{Array, Casting, DType, Number};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
 
@@ -41,6 +41,28 @@ fn in_place<'py>(ufunc: &'static Ufunc, this: This<'_, 'py>, other: &Object<'py>
     let operands = [own(this), Operand::required(other)?];
     ufunc::call(this.py(), ufunc, &operands, &[Some(this.clone())], None, Casting::SameKind)
         .map(drop)
+}
+
+/// `==` or `!=`. No element equals a string, or an object such as `None` that equals only itself.
+fn compare_with_object<'py>(
+    this: This<'_, 'py>,
+    other: &Object<'py>,
+    differs: bool,
+) -> Result<Object<'py>> {
+    let py = this.py();
+    let defines = |method| -> PyResult<bool> {
+        let own = !other.get_type().getattr(method)?.is(py.get_type::<PyAny>().getattr(method)?);
+        Ok(own && !other.is_none() && !other.is_instance_of::<pyo3::types::PyString>())
+    };
+    if defines(if differs { "__ne__" } else { "__eq__" })? {
+        return Ok(py.NotImplemented().into_bound(py));
+    }
+    if defines("__eq__")? {
+        raise!(PyTypeError, "{} defines == but not !=, which an array needs", other.get_type());
+    }
+    let answer = Number::Bool(differs).to_scalar(DType::Bool)?;
+    Ok(Bound::new(py, NdArray::result(py, Array::full(this.borrow().array.shape(), answer)?)?)?
+        .into_any())
 }
 
 fn refuse_modulus(modulus: Option<&Object>) -> Result<()> {
@@ -146,6 +168,9 @@ impl NdArray {
             || other.is_instance_of::<pyo3::types::PyTuple>()
         {
             Operand::required(other)?;
+        }
+        if matches!(comparison, CompareOp::Eq | CompareOp::Ne) && Operand::of(other)?.is_none() {
+            return compare_with_object(this, other, matches!(comparison, CompareOp::Ne));
         }
         binary(ufunc, this, other, false)
     }

@@ -167,31 +167,31 @@ impl PyUfunc {
 
 #[pyfunction]
 fn sort(a: PyRef<NdArray>, axis: isize) -> Result<NdArray> {
-    Ok(a.array.sort(axis)?.into())
+    NdArray::result(a.py(), a.array.sort(axis)?)
 }
 
 #[pyfunction]
-fn lexsort(keys: Vec<PyRef<NdArray>>, axis: isize) -> Result<NdArray> {
+fn lexsort(py: Python, keys: Vec<PyRef<NdArray>>, axis: isize) -> Result<NdArray> {
     let keys: Vec<_> = keys.iter().map(|key| key.array.clone()).collect();
-    Ok(Array::lexsort(&keys, axis)?.into())
+    NdArray::result(py, Array::lexsort(&keys, axis)?)
 }
 
 #[pyfunction]
 fn partition(a: PyRef<NdArray>, kth: Vec<isize>, axis: isize, indices: bool) -> Result<NdArray> {
-    Ok(a.array.partition(&kth, axis, indices)?.into())
+    NdArray::result(a.py(), a.array.partition(&kth, axis, indices)?)
 }
 
 #[pyfunction]
 fn order_statistics(a: PyRef<NdArray>, ranks: PyRef<NdArray>, axis: isize) -> Result<NdArray> {
-    Ok(a.array.order_statistics(&ranks.array, axis)?.into())
+    NdArray::result(a.py(), a.array.order_statistics(&ranks.array, axis)?)
 }
 
 #[pyfunction]
 fn search_sorted(a: PyRef<NdArray>, values: PyRef<NdArray>, right: bool) -> Result<NdArray> {
-    Ok(a.array.search_sorted(&values.array, right)?.into())
+    NdArray::result(a.py(), a.array.search_sorted(&values.array, right)?)
 }
 
 #[pyfunction]
 fn tally(a: PyRef<NdArray>, bins: usize, weights: Option<PyRef<NdArray>>) -> Result<NdArray> {
-    Ok(a.array.tally(bins, weights.as_ref().map(|weights| &weights.array))?.into())
+    NdArray::result(a.py(), a.array.tally(bins, weights.as_ref().map(|weights| &weights.array))?)
 }

@@ -11,6 +11,7 @@ use crate::arguments::{Integers, OrderArg, order_or};
 use crate::dtypes::{dtype_object, dtype_of, number_object, numpy};
 use crate::errors::{Result, raise};
 use crate::ffi::HostMemory;
+use crate::stream::OnStream;
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -46,6 +47,11 @@ fn check_matches(host: &Object, array: &Array) -> Result<()> {
 }
 
 impl NdArray {
+    fn number(&self) -> Result<Number> {
+        crate::waiting::check()?;
+        Ok(self.array.item()?.number())
+    }
+
     /// The value, for conversions that take only a 0-d array.
     fn scalar<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         if self.array.size() != 1 {
@@ -57,8 +63,8 @@ impl NdArray {
 
 #[pymethods]
 impl NdArray {
-    /// A copy on the host, as a NumPy array. It always waits: `stream` and `blocking` are
-    /// accepted for CuPy's sake, and the copy comes after all work on the array.
+    /// A copy on the host, as a NumPy array. It comes after all work on the array, and
+    /// always waits, whatever `blocking` says.
     #[pyo3(signature = (stream=None, order=None, out=None, blocking=true))]
     fn get<'py>(
         &self,
@@ -68,7 +74,8 @@ impl NdArray {
         out: Option<Object<'py>>,
         blocking: bool,
     ) -> Result<Object<'py>> {
-        let _ = (stream, blocking);
+        crate::waiting::check()?;
+        let (_on_stream, _) = (OnStream::enter(stream)?, blocking);
         let (host, reversed) = match out {
             Some(out) => {
                 check_matches(&out, &self.array)?;
@@ -107,7 +114,7 @@ impl NdArray {
     /// Replaces the elements with those of a NumPy array of the same shape and dtype.
     #[pyo3(signature = (arr, stream=None))]
     fn set(&self, arr: &Object, stream: Option<Object>) -> Result<()> {
-        let _ = stream;
+        let _on_stream = OnStream::enter(stream)?;
         check_matches(arr, &self.array)?;
         let (target, source) = match self.array.memory_order(Order::Any).is_sorted() {
             true => (self.array.clone(), arr.clone()),
@@ -120,12 +127,12 @@ impl NdArray {
 
     /// The one element, as a Python number.
     fn item<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
-        Ok(number_object(py, self.array.item()?.number())?)
+        Ok(number_object(py, self.number()?)?)
     }
 
     fn __bool__(&self) -> Result<bool> {
         match self.array.size() {
-            1 => Ok(self.array.item()?.number().parts() != (0.0, 0.0)),
+            1 => Ok(self.number()?.parts() != (0.0, 0.0)),
             0 => raise!(
                 PyValueError,
                 "The truth value of an empty array is ambiguous. Use `array.size > 0` to check that it is not empty."
@@ -153,7 +160,6 @@ impl NdArray {
         if self.array.ndim() != 0 || !self.array.dtype().is_integer() {
             raise!(PyTypeError, "only integer scalar arrays can be converted to a scalar index");
         }
-        let number: Number = self.array.item()?.number();
-        Ok(number_object(py, number)?)
+        self.item(py)
     }
 }

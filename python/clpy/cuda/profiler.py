@@ -1,0 +1,24 @@
+"""CUDA's switch for an attached profiler. Ours is `clpy.profile()`, where it makes a range."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from . import runtime
+
+
+def start() -> None:
+    runtime.profilerStart()
+
+
+def stop() -> None:
+    runtime.profilerStop()
+
+
+@contextmanager
+def profile() -> Iterator[None]:
+    """Makes a block the range "profiler" of any running `clpy.profile()`."""
+    start()
+    try:
+        yield
+    finally:
+        stop()
