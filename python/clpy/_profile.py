@@ -43,6 +43,8 @@ class Profile:
     upload_bytes: int = 0
     downloads: int = 0
     download_bytes: int = 0
+    host_calls: list[str] = field(default_factory=list)
+    """The routines that ran in the host's LAPACK, and not on a device."""
     peak_memory: int = 0
     """The most bytes that arrays held at once, those from before the block included."""
     seconds: float = 0.0
@@ -78,6 +80,7 @@ class Profile:
             f"downloads  {self.downloads} ({format_bytes(self.download_bytes)})",
             f"memory     {format_bytes(self.peak_memory)} at the peak",
         ]
+        lines += [f"on host    {n}x {name}" for name, n in Counter(self.host_calls).items()]
         counts = Counter((launch.name, launch.line) for launch in self.kernels)
         seconds = dict.fromkeys(counts, 0.0)
         for launch in self.kernels:
@@ -113,6 +116,14 @@ def begin_range(name: str, depth: int = 0) -> Callable[[], None]:
     return measuring.close
 
 
+_measured: dict[int, Profile] = {}
+
+
+def note_host_call(name: str) -> None:
+    for running in list(_measured.values()):
+        running.host_calls.append(name)
+
+
 @contextmanager
 def profile() -> Iterator[Profile]:
     """Counts the launches, compiles, transfers and time of a block, in all threads.
@@ -131,11 +142,14 @@ def profile() -> Iterator[Profile]:
 @contextmanager
 def _measure() -> Iterator[Profile]:
     result, recording = Profile(), _native.Recording()
+    _measured[id(result)] = result
     try:
         yield result
     except BaseException:
         recording.cancel()
         raise
+    finally:
+        del _measured[id(result)]
     report = recording.stop()
     result.kernels = [Launch(*launch) for launch in report["launches"]]
     result.builds = [Build(*build) for build in report["builds"]]

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import assert_matches
+from support import CAPABILITIES, assert_matches
 
 import clpy as cp
 from clpy.cuda import runtime
@@ -13,6 +13,10 @@ from clpy.cuda.texture import (
     SurfaceObject,
     TextureDescriptor,
     TextureObject,
+)
+
+pytestmark = pytest.mark.skipif(
+    not CAPABILITIES["fixed_addresses"], reason="kernels reach a texture through its address"
 )
 
 FLOAT = ChannelFormatDescriptor(32, 0, 0, 0, runtime.cudaChannelFormatKindFloat)
@@ -74,8 +78,11 @@ def test_an_elementwise_kernel_fetches_from_linear_memory():
     a = cp.arange(4, dtype="f")
     linear = ResourceDescriptor(runtime.cudaResourceTypeLinear, None, a, FLOAT, sizeInBytes=12)
     fetch = cp.ElementwiseKernel("U texture", "float32 y", "y = tex1Dfetch<float>(texture, i + 1)")
-    result = fetch(TextureObject(linear, TextureDescriptor()), cp.empty(3, "f"))
-    assert result.tolist() == [1, 2, 0]
+    texture = TextureObject(linear, TextureDescriptor())
+    a += 10
+    result = fetch(texture, cp.empty(3, "f"))
+    a.fill(-1)
+    assert result.tolist() == [11, 12, 0]
 
 
 def test_a_surface_is_written_in_order_with_copies():

@@ -25,8 +25,10 @@ impl Translator {
         source.options.export = vec![entry.to_owned()];
         let translation = self.translate(&source, Device::current()?)?;
         let reflection = translation.reflection;
+        // The graph cannot order memory that is reached through an address, as a texture's is.
+        let mut functions = reflection.functions.into_iter();
         let Some(signature) =
-            reflection.functions.into_iter().find(|f| f.is_pure && f.hidden.is_empty())
+            functions.find(|f| f.is_pure && !f.follows_pointers && f.hidden.is_empty())
         else {
             return Ok(None);
         };

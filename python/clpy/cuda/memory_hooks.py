@@ -1,9 +1,9 @@
 """Ready-made memory hooks."""
 
 import json
+import os
 import traceback
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import IO
 
 from .memory_hook import MemoryHook
@@ -58,10 +58,10 @@ class LineProfileHook(MemoryHook):
 
     def _calls(self) -> list[_Call]:
         """The tree's nodes for the stack that is running, without ClPy's own frames."""
-        package = Path(__file__).parents[1]
+        package = os.path.dirname(os.path.dirname(__file__)) + os.sep
         calls = [self._root]
         for frame in traceback.extract_stack():
-            if package not in Path(frame.filename).parents and len(calls) != self._max_depth:
+            if not frame.filename.startswith(package) and len(calls) != self._max_depth:
                 place = f"{frame.filename}:{frame.lineno}:{frame.name}"
                 calls.append(calls[-1].callees.setdefault(place, _Call()))
         return calls
