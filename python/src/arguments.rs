@@ -29,6 +29,11 @@ impl<'py> Operand<'py> {
             if object.is_instance(numpy(object.py())?.generic.bind(object.py()))? {
                 return Ok(scalar_of(object).ok().map(Self::Scalar));
             }
+            // CuPy's protocol for objects that wrap an array, such as `poly1d`.
+            let unwrap = pyo3::intern!(object.py(), "__cupy_get_ndarray__");
+            if let Some(unwrap) = object.getattr_opt(unwrap)? {
+                return Ok(Some(Self::Array(unwrap.call0()?.extract()?)));
+            }
         }
         Ok(number_of(object)?.map(Self::Number))
     }
@@ -68,6 +73,9 @@ impl<'py> FromPyObject<'_, 'py> for Integers {
                 }
             })
         };
+        if object.is_none() {
+            raise!(PyTypeError, "expected integers, not None. Use () for none at all");
+        }
         if object.is_instance_of::<PyInt>() || object.len().is_err() {
             return Ok(Self(Strides::from_elem(one(&object)?, 1)));
         }
