@@ -43,6 +43,12 @@ def provide(path: str, **names: Any) -> ModuleType:
     return module
 
 
+def stacked_identity(batch: tuple[int, ...], order: int, dtype: Any) -> Any:
+    """What the tests of `svd` expect products to be."""
+    cupy = provide("cupy")
+    return cupy.broadcast_to(cupy.eye(order, dtype=dtype), (*batch, order, order))
+
+
 def ignore(*arguments: Any) -> None:
     pass
 
@@ -102,5 +108,8 @@ def install(sdist: Path, own_testing: bool = False) -> None:
     provide("cupy._core._gufuncs", _GUFunc=provide("cupyx").GeneralizedUFunc)
     routes = ["_default_fft_func", "_fft", "_fftn", "_size_last_transform_axis"]
     provide("cupy.fft._fft", **dict.fromkeys(routes))
+    provide("cupyx.cusolver", check_availability=lambda routine: True)
+    provide("cupy.cublas", get_batched_gesv_limit=ignore, set_batched_gesv_limit=ignore)
+    provide("cupy.linalg._util", stacked_identity=stacked_identity)
     provide("cupyx.scipy.sparse", issparse=lambda value: False)
     importlib.import_module("cupy.testing")

@@ -5,6 +5,7 @@ usage: python -m conformance.cupy_suite SDIST_FOLDER [areas or files] [--slow] [
 An area is a folder of tests/cupy_tests without its `_tests`, such as `math`; `kernels` is the
 part of `core` about users' kernels. A file is named from the same place, such as
 `math_tests/test_misc.py::TestMisc`. With neither, the areas of the NumPy interface run.
+The area `testing`, named alone, tests ClPy's `cupy.testing` in place of CuPy's.
 Tests that CuPy marks as slow take many gigabytes, and are skipped without `--slow`.
 """
 
@@ -61,7 +62,7 @@ def main(arguments: list[str]) -> int:
 
     _alias.install(forced=True)
     os.environ.setdefault("CUPY_TEST_GPU_LIMIT", str(_native.device_count()))
-    cupy_stand_ins.install(sdist)
+    cupy_stand_ins.install(sdist, own_testing=chosen == ["testing"])
     tally = Tally(root, area_of, read_left_out(Path(__file__).with_name("cupy_left_out.txt")))
     settings = ["-c", str(sdist / "pyproject.toml"), "-p", "no:cacheprovider", "-q", "--tb=short"]
     # To pass a test that CuPy is known to fail is no fault.
