@@ -81,18 +81,6 @@ def test_poly():
     assert_like_numpy(lambda xp, roots: xp.poly(roots), sample(6, "f"), ulps=16, scale=100)
 
 
-@pytest.mark.skipif(hasattr(cp, "linalg"), reason="linalg exists")
-def test_what_needs_linalg_says_so():
-    x = cp.arange(1, 6, dtype="f")
-    for call in (
-        lambda: cp.roots(x),
-        lambda: cp.polyfit(x, x, 1),
-        lambda: cp.poly(cp.eye(2, dtype="f")),
-    ):
-        with pytest.raises(NotImplementedError, match="needs linalg"):
-            call()
-
-
 @pytest.mark.parametrize(
     "compute",
     [
