@@ -1,0 +1,5 @@
+"""Discrete Fourier transforms, on the device."""
+
+from . import config
+from ._frequencies import *
+from ._transforms import *

@@ -1,0 +1,1 @@
+"""The parts of SciPy's interface that ClPy has."""
