@@ -27,6 +27,7 @@ mod graph;
 pub mod host;
 pub mod ir;
 pub mod layout;
+pub mod linalg;
 pub mod opencl;
 pub mod ops;
 mod primitives;

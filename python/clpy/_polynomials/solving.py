@@ -25,11 +25,9 @@ __all__ = ["poly", "polyfit", "roots"]
 _sqrt = ufunc("sqrt")
 
 
-def _from_linalg(name: str, task: str) -> Any:
-    function = getattr(getattr(clpy, "linalg", None), name, None)
-    if function is None:
-        raise NotImplementedError(f"{task} needs linalg.{name}, which ClPy does not have yet")
-    return function
+def _linalg() -> Any:
+    """It is imported on first use, to keep `import clpy` quick."""
+    return clpy.linalg
 
 
 def poly(seq_of_zeros: ArrayLike) -> Any:
@@ -38,7 +36,7 @@ def poly(seq_of_zeros: ArrayLike) -> Any:
     if x.ndim == 2 and x.shape[0] == x.shape[1] > 0:
         if not (x == x.conj().T).all():
             raise NotImplementedError("poly takes a matrix only if it is Hermitian")
-        x = _from_linalg("eigvalsh", "poly of a matrix")(x)
+        x = _linalg().eigvalsh(x)
     if x.ndim != 1:
         raise ValueError(f"poly takes a vector or a square matrix, not shape {x.shape}")
     if x.size == 0:
@@ -67,8 +65,7 @@ def roots(p: ArrayLike) -> ndarray:
     elif len(nonzero) == 3:
         found = _quadratic_roots(*(nonzero[1:] / nonzero[0]))
     else:
-        eigvals = _from_linalg("eigvals", "roots of a degree above two")
-        found = eigvals(polycompanion(nonzero[::-1]))
+        found = _linalg().eigvals(polycompanion(nonzero[::-1]))
     if p.dtype.kind != "c" and found.dtype.kind == "c" and not found.imag.any():
         found = found.real
     return concatenate([found, zeros(len(p) - len(nonzero), found.dtype)])
@@ -107,7 +104,6 @@ def polyfit(
         raise TypeError(f"w must have shape {x.shape}, not {w.shape}")
     if cov and cov != "unscaled" and not full and x.size <= terms:
         raise ValueError("to scale the covariance, there must be more points than coefficients")
-    lstsq = _from_linalg("lstsq", "polyfit")
 
     x, y = (each.astype(numpy.promote_types(each.dtype, widest_float())) for each in (x, y))
     rcond = x.size * float(numpy.finfo(x.dtype).eps) if rcond is None else rcond
@@ -117,7 +113,7 @@ def polyfit(
     # Columns of equal length keep the problem as well conditioned as it can be.
     lengths = _sqrt((abs(design) ** 2).sum(0))
     design = design / lengths
-    solution, residuals, rank, singular_values = lstsq(design, y, rcond)
+    solution, residuals, rank, singular_values = _linalg().lstsq(design, y, rcond)
     solution = (solution.T / lengths).T
     if full:
         return solution, residuals, rank, singular_values, rcond
@@ -125,6 +121,6 @@ def polyfit(
         warnings.warn("the fit is poorly conditioned", RankWarning, stacklevel=2)
     if not cov:
         return solution
-    spread = _from_linalg("inv", "polyfit")(design.T @ design) / (lengths[:, None] * lengths)
+    spread = _linalg().inv(design.T @ design) / (lengths[:, None] * lengths)
     variance = 1 if cov == "unscaled" else residuals / (x.size - terms)
     return solution, (spread if y.ndim == 1 else spread[..., None]) * variance
