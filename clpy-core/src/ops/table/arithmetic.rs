@@ -20,7 +20,10 @@ table! {
         .folds_from(|_, _| Number::Int(1));
     TRUE_DIVIDE = Row::new("true_divide", "TT->T")
         .integers_as_float().float(|[a, b]| a / b).complex(|[a, b]| a / b);
-    FLOOR_DIVIDE = Row::new("floor_divide", "TT->T").number(|[a, b]| floor_divmod(a, b).0);
+    /// With an infinite operand, CuPy and the array API standard give the true quotient.
+    FLOOR_DIVIDE = Row::new("floor_divide", "TT->T")
+        .integer(|[a, b]| floor_divmod(a, b).0)
+        .float(|[a, b]| floor_divmod(a, b).0.unless(a.is_infinite() | b.is_infinite(), a / b));
     REMAINDER = Row::new("remainder", "TT->T").number(|[a, b]| floor_divmod(a, b).1);
     DIVMOD = Row::new("divmod", "TT->TT").number(|[a, b]| floor_divmod(a, b));
     FMOD = Row::new("fmod", "TT->T")

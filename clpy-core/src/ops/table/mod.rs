@@ -18,6 +18,7 @@ macro_rules! table {
 
 mod arithmetic;
 mod floating;
+mod limits;
 mod logic;
 mod order;
 mod random;

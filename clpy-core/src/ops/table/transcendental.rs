@@ -2,6 +2,7 @@
 
 use std::f64::consts::{LN_2, LOG2_E, LOG10_E, PI};
 
+use super::limits;
 use crate::ir::{Complex, Value};
 use crate::ops::Row;
 
@@ -10,6 +11,9 @@ macro_rules! analytic {
     ($name:literal, $method:ident) => {
         Row::new($name, "T->T").float(|[x]| x.$method()).complex(|[z]| z.$method())
     };
+    ($name:literal, $method:ident, $limits:path) => {
+        Row::new($name, "T->T").float(|[x]| x.$method()).complex(|[z]| $limits(z, z.$method()))
+    };
 }
 
 table! {
@@ -17,9 +21,9 @@ table! {
     RSQRT = Row::new("rsqrt", "T->T").float(|[x]| x.rsqrt()).complex(|[z]| z.literal(1.0, 0.0) / z.sqrt());
     CBRT = Row::new("cbrt", "T->T").float(|[x]| x.cbrt());
     HYPOT = Row::new("hypot", "TT->T").float(|[a, b]| a.hypot(b));
-    EXP = analytic!("exp", exp);
+    EXP = analytic!("exp", exp, limits::exp);
     EXP2 = Row::new("exp2", "T->T").float(|[x]| x.exp2()).complex(|[z]| z.scale(LN_2).exp());
-    EXPM1 = analytic!("expm1", expm1);
+    EXPM1 = analytic!("expm1", expm1, limits::expm1);
     LOG = analytic!("log", log);
     LOG2 = Row::new("log2", "T->T").float(|[x]| x.log2()).complex(|[z]| z.log().scale(LOG2_E));
     LOG10 = Row::new("log10", "T->T").float(|[x]| x.log10()).complex(|[z]| z.log().scale(LOG10_E));
@@ -30,15 +34,15 @@ table! {
     COS = analytic!("cos", cos);
     TAN = analytic!("tan", tan);
     ARCSIN = analytic!("arcsin", asin);
-    ARCCOS = analytic!("arccos", acos);
+    ARCCOS = analytic!("arccos", acos, limits::acos);
     ARCTAN = analytic!("arctan", atan);
     ARCTAN2 = Row::new("arctan2", "TT->T").float(|[y, x]| y.atan2(x));
-    SINH = analytic!("sinh", sinh);
-    COSH = analytic!("cosh", cosh);
-    TANH = analytic!("tanh", tanh);
-    ARCSINH = analytic!("arcsinh", asinh);
-    ARCCOSH = analytic!("arccosh", acosh);
-    ARCTANH = analytic!("arctanh", atanh);
+    SINH = analytic!("sinh", sinh, limits::sinh);
+    COSH = analytic!("cosh", cosh, limits::cosh);
+    TANH = analytic!("tanh", tanh, limits::tanh);
+    ARCSINH = analytic!("arcsinh", asinh, limits::asinh);
+    ARCCOSH = analytic!("arccosh", acosh, limits::acosh);
+    ARCTANH = analytic!("arctanh", atanh, limits::atanh);
     DEG2RAD = Row::new("deg2rad", "T->T").float(|[x]| x * (PI / 180.0));
     RAD2DEG = Row::new("rad2deg", "T->T").float(|[x]| x * (180.0 / PI));
     SINC = Row::new("sinc", "T->T")
