@@ -100,6 +100,8 @@ def install(sdist: Path, own_testing: bool = False) -> None:
     modes = ("DEFAULT", "PEDANTIC", "TF32", "FP16", "FP32", "FP64", "BF16")
     provide("cupy._core._routines_linalg", **{f"COMPUTE_TYPE_{mode}": mode for mode in modes})
     provide("cupy._core.core")
+    provide("cupy.cuda._compiler_cache")
+    provide("cupy_backends.cuda.libs.nvrtc", getVersion=lambda: (12, 9))
     provide("cupy._core.flags", Flags=Flags)
     provide("cupy._indexing.generate")
     provide("cupy._util", ENABLE_SLICE_COPY=False)

@@ -68,8 +68,9 @@ class Tally:
         by_area: dict[str, Counter[str]] = defaultdict(Counter)
         for name, outcome in self.outcomes.items():
             by_area[self.area_of(name)][outcome] += 1
-        print(f"\n{'area':38}{''.join(f'{title:>9}' for title in (*OUTCOMES, 'rate'))}")
+        print(f"\n{'area':38}{''.join(f'{title:>9}' for title in (*OUTCOMES, 'of all', 'of run'))}")
         for area, counts in [*sorted(by_area.items()), ("total", Counter(self.outcomes.values()))]:
-            counted = counts.total() - counts["left out"]
-            rate = f"{counts['passed'] / counted:.1%}" if counted else "-"
-            print(f"{area:38}{''.join(f'{counts[title]:9}' for title in OUTCOMES)}{rate:>9}")
+            passed, failed, skipped, _ = cells = [counts[title] for title in OUTCOMES]
+            wholes = passed + failed + skipped, passed + failed
+            rates = [f"{passed / whole:.1%}" if whole else "-" for whole in wholes]
+            print(f"{area:38}{''.join(f'{cell:>9}' for cell in (*cells, *rates))}")

@@ -1,14 +1,14 @@
 """Checks and conversions of the arguments that routines share."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from ._native import ndarray
-from ._typing import Axes, Shape
+from ._typing import Axes, DType, Shape
 from .cuda.device import Device
 
 
@@ -22,8 +22,8 @@ def device_array(a: Any) -> ndarray:
 def integers(values: Shape) -> tuple[int, ...]:
     """One integer or several, as a tuple."""
     if isinstance(values, list | tuple) or numpy.iterable(values):
-        return tuple(map(operator.index, values))  # type: ignore[arg-type]
-    return (operator.index(values),)  # type: ignore[arg-type]
+        return tuple(map(operator.index, values))
+    return (operator.index(values),)
 
 
 def one_axis(axis: int, ndim: int) -> int:
@@ -51,6 +51,15 @@ def deliver(result: ndarray, out: ndarray | None) -> ndarray:
     return out
 
 
+def check_casts(sources: Iterable[DType], target: DType, casting: Any) -> None:
+    """Raises unless the rule allows a cast from each of the dtypes to `target`."""
+    for source in sources:
+        if not numpy.can_cast(source, target, casting):
+            raise TypeError(
+                f"cannot cast {source} to {numpy.dtype(target)} by the rule '{casting}'"
+            )
+
+
 def on_device(device: Device | int | None, make: Callable[..., Any], *arguments: Any) -> Any:
     """Calls `make` with `device` as the current one. `None` leaves that as it is."""
     if device is None:
@@ -61,9 +70,17 @@ def on_device(device: Device | int | None, make: Callable[..., Any], *arguments:
         return make(*arguments)
 
 
+def affordable(dtype: DType) -> numpy.dtype[Any]:
+    """`dtype`, or its single-precision form if it needs float64 and the device has none."""
+    dtype = numpy.dtype(dtype)
+    if dtype.char in "dD" and not Device().capabilities["fp64"]:
+        return numpy.dtype("F" if dtype.kind == "c" else "f")
+    return dtype
+
+
 def widest_float() -> numpy.dtype[Any]:
     """The dtype for fractions on the way to a result that is not itself float64."""
-    return numpy.dtype("d" if Device().capabilities["fp64"] else "f")
+    return affordable(float)
 
 
 def parts_of(a: ndarray) -> tuple[ndarray, ...]:

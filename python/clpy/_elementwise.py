@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy
 
+from ._arguments import device_array
 from ._array.extend import extend
+from ._creation import asanyarray
 from ._native import ndarray, ufunc
-from ._reductions import _array
 from ._typing import Operand
 
 __all__ = ["angle", "clip", "imag", "real", "where"]
@@ -19,12 +20,17 @@ _rad2deg = ufunc("rad2deg")
 def where(condition: Operand, x: "Operand | None" = None, y: "Operand | None" = None) -> Any:
     """`x` where `condition` is true, and `y` elsewhere; with neither, `nonzero(condition)`."""
     if x is None and y is None:
-        return _array(condition).nonzero()  # type: ignore[arg-type]
+        return device_array(condition).nonzero()
     if x is None or y is None:
         raise ValueError("either both or neither of x and y must be given")
     if not (isinstance(condition, ndarray) and condition.dtype == bool):
         condition = _copy(condition, dtype=bool)
     return _where(condition, x, y)
+
+
+def without_nan(a: ndarray, stand_in: int) -> ndarray:
+    """`a` with `stand_in` for each NaN."""
+    return a if device_array(a).dtype.kind in "biu" else _where(a != a, stand_in, a)
 
 
 def clip(
@@ -50,12 +56,12 @@ def clip(
 
 def real(val: Any) -> Any:
     """The real part: a view, for an array."""
-    return val.real
+    return asanyarray(val).real
 
 
 def imag(val: Any) -> Any:
     """The imaginary part: a view, for a complex array."""
-    return val.imag
+    return asanyarray(val).imag
 
 
 def angle(z: Operand, deg: bool = False) -> ndarray:

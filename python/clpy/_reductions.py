@@ -3,7 +3,7 @@
 import warnings
 from typing import Any
 
-from ._arguments import device_array as _array
+from ._arguments import device_array
 from ._native import ndarray
 from ._typing import Axes, DType
 
@@ -42,7 +42,7 @@ def sum(
     keepdims: bool = False,
 ) -> ndarray:
     """The sum along the axes."""
-    return _array(a).sum(axis, dtype, out, keepdims)
+    return device_array(a).sum(axis, dtype, out, keepdims)
 
 
 def prod(
@@ -53,7 +53,7 @@ def prod(
     keepdims: bool = False,
 ) -> ndarray:
     """The product along the axes."""
-    return _array(a).prod(axis, dtype, out, keepdims)
+    return device_array(a).prod(axis, dtype, out, keepdims)
 
 
 def mean(
@@ -64,7 +64,7 @@ def mean(
     keepdims: bool = False,
 ) -> ndarray:
     """The arithmetic mean along the axes."""
-    return _array(a).mean(axis, dtype, out, keepdims)
+    return device_array(a).mean(axis, dtype, out, keepdims)
 
 
 def var(
@@ -78,7 +78,7 @@ def var(
     correction: float | None = None,
 ) -> ndarray:
     """The variance along the axes, with a divisor of `n - ddof`."""
-    return _array(a).var(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
+    return device_array(a).var(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
 
 
 def std(
@@ -92,35 +92,35 @@ def std(
     correction: float | None = None,
 ) -> ndarray:
     """The standard deviation along the axes, with a divisor of `n - ddof`."""
-    return _array(a).std(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
+    return device_array(a).std(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
 
 
 def max(
     a: ndarray, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
     """The largest element along the axes; NaN if there is one."""
-    return _array(a).max(axis, out, keepdims)
+    return device_array(a).max(axis, out, keepdims)
 
 
 def min(
     a: ndarray, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
     """The smallest element along the axes; NaN if there is one."""
-    return _array(a).min(axis, out, keepdims)
+    return device_array(a).min(axis, out, keepdims)
 
 
 def all(
     a: ndarray, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
     """Whether every element along the axes is true."""
-    return _array(a).all(axis, out, keepdims)
+    return device_array(a).all(axis, out, keepdims)
 
 
 def any(
     a: ndarray, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
     """Whether some element along the axes is true."""
-    return _array(a).any(axis, out, keepdims)
+    return device_array(a).any(axis, out, keepdims)
 
 
 def argmax(
@@ -131,7 +131,7 @@ def argmax(
     keepdims: bool = False,
 ) -> ndarray:
     """The position of the first largest element, or of the first NaN."""
-    return _array(a).argmax(axis, out, dtype, keepdims)
+    return device_array(a).argmax(axis, out, dtype, keepdims)
 
 
 def argmin(
@@ -142,7 +142,7 @@ def argmin(
     keepdims: bool = False,
 ) -> ndarray:
     """The position of the first smallest element, or of the first NaN."""
-    return _array(a).argmin(axis, out, dtype, keepdims)
+    return device_array(a).argmin(axis, out, dtype, keepdims)
 
 
 def product(*arguments: Any, **keywords: Any) -> ndarray:

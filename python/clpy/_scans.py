@@ -4,10 +4,10 @@ import warnings
 
 from ._arguments import along, device_array, one_axis
 from ._creation import full
-from ._elementwise import where
+from ._elementwise import without_nan
 from ._native import ndarray, ufunc
 from ._typing import DType
-from ._ufuncs import add, isnan, multiply
+from ._ufuncs import add, multiply
 
 __all__ = [
     "cumprod",
@@ -46,18 +46,14 @@ def nancumsum(
     a: ndarray, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
 ) -> ndarray:
     """The running sums, with NaN counted as zero."""
-    return cumsum(_without_nan(a, 0), axis, dtype, out)
+    return cumsum(without_nan(a, 0), axis, dtype, out)
 
 
 def nancumprod(
     a: ndarray, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
 ) -> ndarray:
     """The running products, with NaN counted as one."""
-    return cumprod(_without_nan(a, 1), axis, dtype, out)
-
-
-def _without_nan(a: ndarray, stand_in: int) -> ndarray:
-    return where(isnan(a), stand_in, a) if device_array(a).dtype.kind in "fc" else a
+    return cumprod(without_nan(a, 1), axis, dtype, out)
 
 
 def cumulative_sum(

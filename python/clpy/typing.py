@@ -10,4 +10,4 @@ from ._native import ndarray
 __all__ = ["ArrayLike", "DTypeLike", "NDArray"]
 
 _Scalar = TypeVar("_Scalar", bound=numpy.generic, covariant=True)
-NDArray = ndarray[Any, numpy.dtype[_Scalar]]  # type: ignore[misc]
+NDArray = ndarray[Any, numpy.dtype[_Scalar]]  # type: ignore[type-arg]

@@ -26,7 +26,7 @@ def _outline(a: ndarray, storage_address: int = 1 << 32) -> numpy.ndarray:
 
 def shares_memory(a: ndarray, b: ndarray, max_work: Any = None) -> bool:
     """Whether some byte belongs to both arrays."""
-    effort = {None: -1, "MAY_SHARE_EXACT": -1, "MAY_SHARE_BOUNDS": 0}.get(max_work, max_work)
+    effort: Any = {None: -1, "MAY_SHARE_EXACT": -1, "MAY_SHARE_BOUNDS": 0}.get(max_work, max_work)
     if not device_array(a)._shares_storage(device_array(b)):
         return False
     return numpy.shares_memory(_outline(a), _outline(b), effort)

@@ -154,14 +154,14 @@ def eye(
     M: int | None = None,
     k: int = 0,
     dtype: DType = float,
-    order: str = "C",
+    order: str | None = "C",
     *,
     device: Device | None = None,
 ) -> ndarray:
     """A matrix with ones on diagonal `k`, and zeros elsewhere."""
     if device is not None:
         return on_device(device, eye, N, M, k, dtype, order)
-    if order not in ("C", "F", "c", "f"):
+    if order not in (None, "C", "F", "c", "f"):
         raise ValueError("order must be 'C' or 'F'")
     diagonal = _native.ramp((N, N if M is None else M), 0, (-1, 1))
     return (diagonal == operator.index(k)).astype(dtype, order)

@@ -82,11 +82,11 @@ def _from_host(obj: Any, dtype: DType, order: Any) -> ndarray:
     host = numpy.asarray(obj, dtype, order)
     if not host.dtype.isnative:
         host = host.astype(host.dtype.newbyteorder("="))
-    if host.flags.c_contiguous:
-        return _native.upload(host)
-    if host.flags.f_contiguous:
+    if host.dtype == object and isinstance(obj, list | tuple) and obj:
+        raise ImplicitConversionError("the items may be objects that wrap device arrays")
+    if host.flags.fnc or order in ("F", "f"):
         return _native.upload(host.T).T
-    return _native.upload(numpy.ascontiguousarray(host))
+    return _native.upload(host if host.flags.c_contiguous else host.copy())
 
 
 def asarray(

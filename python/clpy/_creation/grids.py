@@ -8,10 +8,11 @@ import numpy
 
 from .._arguments import integers
 from .._index_maps import counting
-from .._native import ndarray
+from .._native import ndarray, result_type
 from .._typing import DType
 from .filled import empty
 from .from_data import asarray
+from .ranges import arange
 
 __all__ = ["indices", "meshgrid", "mgrid", "ogrid"]
 
@@ -48,19 +49,24 @@ def _dense(lines: Sequence[ndarray], dtype: DType) -> ndarray:
 
 def indices(dimensions: Sequence[int], dtype: DType = int, sparse: bool = False) -> Any:
     """The index along each axis of every element of an array of this shape."""
-    shape = integers(dimensions)
-    lines = tuple(counting(n, axis, len(shape)).astype(dtype) for axis, n in enumerate(shape))
+    vectors = (arange(extent, dtype=dtype) for extent in integers(dimensions))
+    lines = meshgrid(*vectors, copy=False, sparse=True, indexing="ij")
     return lines if sparse else _dense(lines, dtype)
 
 
+def _is_count(step: Any) -> bool:
+    return isinstance(step, complex | numpy.complexfloating)
+
+
 def _line(span: slice, axis: int, ndim: int, dtype: DType) -> ndarray:
-    start, step = span.start or 0, 1 if span.step is None else span.step
-    if isinstance(step, complex | numpy.complexfloating):
+    start, stop = (0, span.start) if span.stop is None else (span.start, span.stop)
+    start, step = 0 if start is None else start, 1 if span.step is None else span.step
+    if _is_count(step):
         count = int(abs(step))
-        step = (span.stop - start) / max(count - 1, 1)
+        step = (stop - start) / max(count - 1, 1)
     else:
-        count = max(math.ceil((span.stop - start) / step), 0)
-    return counting(count, axis, ndim).astype(dtype) * dtype.type(step) + dtype.type(start)
+        count = max(math.ceil((stop - start) / step), 0)
+    return counting(count, axis, ndim).astype(dtype) * step + start
 
 
 class nd_grid:
@@ -72,7 +78,7 @@ class nd_grid:
     def __getitem__(self, key: slice | Sequence[slice]) -> Any:
         spans = [key] if isinstance(key, slice) else key
         bounds = [x for span in spans for x in (span.start, span.stop, span.step) if x is not None]
-        dtype = numpy.result_type(0, *(abs(x) if numpy.iscomplexobj(x) else x for x in bounds))
+        dtype = result_type(0, *(abs(x) if _is_count(x) else x for x in bounds))
         lines = tuple(_line(span, axis, len(spans), dtype) for axis, span in enumerate(spans))
         if isinstance(key, slice):
             return lines[0]

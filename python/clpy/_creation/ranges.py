@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 
 from .. import _native
-from .._arguments import on_device
+from .._arguments import affordable, on_device
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, DType
 from ..cuda.device import Device
@@ -70,8 +70,7 @@ def linspace(
     start, stop = (x if numpy.isscalar(x) else asarray(x) for x in (start, stop))
     working = _native.result_type(start, stop, 1.0)
     dtype = working if dtype is None else numpy.dtype(dtype)
-    if not Device().capabilities["fp64"] and dtype.char not in "dD":
-        working = numpy.dtype("F" if working.kind == "c" else "f")
+    working = working if dtype.char in "dD" else affordable(working)
     first, last = (asarray(x, working) for x in (start, stop))
 
     span, intervals = last - first, num - 1 if endpoint else num

@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 
 from .._arguments import device_array, integers, one_axis
-from .._creation import asarray, empty, zeros
+from .._creation import asarray, empty, zeros_like
 from .._manipulation import copyto, expand_dims, moveaxis
 from .._native import ndarray
 from .._typing import ArrayLike, Shape
@@ -51,7 +51,7 @@ def piecewise(x: ndarray, condlist: Any, funclist: Sequence[Any]) -> ndarray:
         raise ValueError(f"{len(conditions)} conditions cannot have {len(funclist)} values")
     if any(map(callable, funclist)):
         raise NotImplementedError("piecewise takes values and not functions: use where")
-    result = zeros(device_array(x).shape, x.dtype)
+    result = zeros_like(x, order="C")
     for otherwise in funclist[len(conditions) :]:
         copyto(result, otherwise, "unsafe")
     for condition, value in zip(conditions, funclist, strict=False):

@@ -19,8 +19,9 @@ from typing import Any
 
 import numpy
 
-from .._arguments import widest_float
+from .._arguments import check_casts, widest_float
 from .._elementwise import where
+from .._logic import iscomplexobj
 from .._native import ndarray, result_type, ufunc
 
 Mask = Any
@@ -51,7 +52,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.IsNot: operator.is_not,
 }
 _NUMBERS = (ndarray, int, float, complex, numpy.number, numpy.bool)
-_UNSET = object()
+_UNSET: Any = object()
 
 
 def _truth(value: Any) -> Mask:
@@ -79,7 +80,7 @@ def _merged(mask: Mask, new: Any, old: Any) -> Any:
     if not isinstance(mask, ndarray):
         return new if mask else old
     if isinstance(new, tuple) and (old is _UNSET or isinstance(old, tuple)):
-        olds = [old] * len(new) if old is _UNSET else old
+        olds: Any = [old] * len(new) if old is _UNSET else old
         if len(olds) == len(new):
             return tuple(_merged(mask, *pair) for pair in zip(new, olds, strict=True))
     if not (isinstance(new, _NUMBERS) and (old is _UNSET or isinstance(old, _NUMBERS))):
@@ -141,16 +142,20 @@ def _inexact(x: Any) -> Any:
     return x.astype(widest_float()) if isinstance(x, ndarray) and x.dtype.kind in "biu" else x
 
 
-def call(function: Any, arguments: list[Any], keywords: dict[str, Any], active: Mask) -> Any:
-    """What `function` returns for the elements under `active`."""
+def call(
+    function: Any, arguments: list[Any], keywords: dict[str, Any], caller: "_Frame | None" = None
+) -> Any:
+    """What `function` returns for the elements that are active in the caller."""
     if not any(map(_varies, [*arguments, *keywords.values()])):
         return function(*arguments, **keywords)
+    if isinstance(function, ufunc | numpy.ufunc) and keywords.get("dtype") is not None:
+        check_casts([result_type(*arguments)], keywords["dtype"], "same_kind")
     package = (getattr(function, "__module__", None) or "").partition(".")[0]
     if not isinstance(function, FunctionType) or package in ("clpy", "numpy"):
         return _on_device(function)(*arguments, **keywords)
     bound = inspect.signature(function, follow_wrapped=False).bind(*arguments, **keywords)
     bound.apply_defaults()
-    frame, node = _Frame(function, bound.arguments, active), _definition(function.__code__)
+    frame, node = _Frame(function, bound.arguments, caller), _definition(function.__code__)
     if isinstance(node, ast.Lambda):
         return frame.value(node.body)
     frame.run(node.body)
@@ -170,13 +175,19 @@ def _any(mask: Mask) -> bool:
 class _Frame:
     """One call. `active` masks the elements that run the current statement."""
 
-    def __init__(self, function: FunctionType, arguments: dict[str, Any], active: Mask) -> None:
+    def __init__(
+        self, function: FunctionType, arguments: dict[str, Any], caller: "_Frame | None"
+    ) -> None:
+        callers = caller.stack if caller else []
+        if function in callers:
+            raise NotImplementedError(f"vectorize cannot run {function.__name__}, which recurses")
+        self.stack: list[FunctionType] = [*callers, function]
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         closure = {name: cell.cell_contents for name, cell in cells}
         self.variables = dict(arguments)
         self.scope = ChainMap(self.variables, closure, function.__globals__, vars(builtins))
         self.filename = function.__code__.co_filename
-        self.active = active
+        self.active: Mask = caller.active if caller else True
         self.result: Any = _UNSET
         self.broken: Mask = False
         self.continued: Mask = False
@@ -215,7 +226,7 @@ class _Frame:
                 return _OPERATORS[type(op)](self.value(left), self.value(right))
             case ast.Compare(left, ops, rest) if all(type(op) in _OPERATORS for op in ops):
                 values = [self.value(each) for each in (left, *rest)]
-                tests = (_OPERATORS[type(op)](*values[k : k + 2]) for k, op in enumerate(ops))
+                tests = map(_compared, ops, values, values[1:])
                 return functools.reduce(_both, tests)
             case ast.BoolOp(op, [first, *rest]):
                 value = self.value(first)
@@ -228,13 +239,16 @@ class _Frame:
                 return _chosen(mask, self._under(mask, body), self._under(_not(mask), orelse))
             case ast.Call(function, arguments, keywords) if all(each.arg for each in keywords):
                 named = {str(each.arg): self.value(each.value) for each in keywords}
-                return call(self.value(function), [*map(self.value, arguments)], named, self.active)
+                return call(self.value(function), [*map(self.value, arguments)], named, self)
         raise self._unsupported(node)
 
     def assign(self, target: ast.expr, value: Any) -> None:
         match target:
             case ast.Name(name):
-                self.variables[name] = _merged(self.active, value, self.variables.get(name, _UNSET))
+                old = self.variables.get(name, _UNSET)
+                if old is not _UNSET and isinstance(old, tuple) != isinstance(value, tuple):
+                    raise TypeError(f"Data type mismatch of variable: {name} is at times a tuple")
+                self.variables[name] = _merged(self.active, value, old)
             case ast.Tuple(targets) if isinstance(value, tuple):
                 for each, item in zip(targets, value, strict=True):
                     self.assign(each, item)
@@ -317,6 +331,13 @@ class _Frame:
             return mask
 
         self._loop(advance, body)
+
+
+def _compared(op: ast.cmpop, left: Any, right: Any) -> Mask:
+    is_ordering = isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
+    if is_ordering and (iscomplexobj(left) or iscomplexobj(right)):
+        raise TypeError("complex numbers have no order")
+    return _OPERATORS[type(op)](left, right)
 
 
 def _chosen(mask: Mask, yes: Any, no: Any) -> Any:

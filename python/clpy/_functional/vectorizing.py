@@ -37,9 +37,9 @@ class vectorize:
     def __call__(self, *args: Any) -> Any:
         from .lockstep import call
 
-        operands = [x if numpy.isscalar(x) else asarray(x) for x in args]
+        operands = [full((), x) if numpy.isscalar(x) else asarray(x) for x in args]
         shape = numpy.broadcast_shapes(*map(numpy.shape, operands))
-        result = call(self.pyfunc, operands, {}, True)
+        result = call(self.pyfunc, operands, {})
         values = result if isinstance(result, tuple) else (result,)
         dtypes = self.otypes or [None] * len(values)
         if len(dtypes) != len(values):

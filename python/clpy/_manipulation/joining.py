@@ -4,9 +4,7 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-import numpy
-
-from .._arguments import along, device_array, one_axis
+from .._arguments import along, check_casts, device_array, one_axis
 from .._native import ndarray, result_type
 from .._typing import ArrayLike, DType
 from .axes import atleast_1d, atleast_2d, atleast_3d, expand_dims
@@ -57,9 +55,7 @@ def concatenate(
         raise ValueError(f"the output has shape {out.shape}, but the result has {shape}")
     else:
         parts = [part.copy() if part._shares_storage(out) else part for part in parts]
-    for source in dtypes:
-        if not numpy.can_cast(source, out.dtype, casting):
-            raise TypeError(f"cannot cast {source} to {out.dtype} by the rule '{casting}'")
+    check_casts(dtypes, out.dtype, casting)
 
     start = 0
     for part in parts:

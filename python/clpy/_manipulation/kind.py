@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy
 
-from .._arguments import device_array, on_device
+from .._arguments import check_casts, device_array, on_device
 from .._creation import array, asarray
-from .._native import ndarray, ufunc
+from .._native import ndarray, result_type, ufunc
 from .._typing import ArrayLike, DType, Operand
 
 __all__ = ["asarray_chkfinite", "asfarray", "copyto", "require"]
@@ -27,8 +27,7 @@ def copyto(
     """Copies `src`, which broadcasts, into `dst`; with a mask, only where that is true."""
     device_array(dst)
     if isinstance(src, ndarray):
-        if not numpy.can_cast(src.dtype, dst.dtype, casting):
-            raise TypeError(f"cannot cast {src.dtype} to {dst.dtype} by the rule '{casting}'")
+        check_casts([src.dtype], dst.dtype, casting)
     elif numpy.size(src) == 1:
         scalar = numpy.empty((), dst.dtype)
         numpy.copyto(scalar, src, casting)
@@ -42,8 +41,9 @@ def _copy_where(dst: ndarray, src: Operand, mask: "Operand | None") -> None:
     if mask is None:
         dst[...] = src
         return
-    if isinstance(mask, ndarray) and mask.dtype != bool:
-        raise TypeError(f"where must be boolean, not {mask.dtype}")
+    mask = bool(mask) if numpy.isscalar(mask) else device_array(mask)
+    if result_type(mask).kind != "b":
+        raise TypeError(f"where must be boolean, not {result_type(mask)}")
     dst[...] = _where(mask, asarray(src, dst.dtype) if isinstance(src, ndarray) else src, dst)
 
 

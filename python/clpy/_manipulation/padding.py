@@ -91,7 +91,7 @@ def _framed(
 def _with_constants(a: ndarray, widths: Pairs, values: Any) -> ndarray:
     if isinstance(values, ndarray) and values.ndim == 0:
         return _framed(a, widths, lambda *_: values)
-    pairs = numpy.asarray(_pairs(values, a.ndim))
+    pairs: numpy.ndarray = numpy.asarray(_pairs(values, a.ndim))
     return _framed(a, widths, lambda axis, side, _: pairs[axis, side].astype(a.dtype))
 
 

@@ -44,11 +44,11 @@ def rot90(a: ndarray, k: int = 1, axes: Sequence[int] = (0, 1)) -> ndarray:
     if len(axes) != 2 or len({axis % ndim for axis in axes if -ndim <= axis < ndim}) != 2:
         raise ValueError(f"axes must be two different ones of the array's {ndim}, not {axes}")
     first, second = axes
-    turned = flip(a, [(), second, axes, first][k % 4])
+    turned = flip(a, [[], [second], axes, [first]][k % 4])
     return turned.swapaxes(first, second) if k % 2 else turned
 
 
-def roll(a: ndarray, shift: "Shape | ndarray", axis: Axes = None) -> ndarray:
+def roll(a: ndarray, shift: ArrayLike, axis: Axes = None) -> ndarray:
     """The elements moved along the axes. Those that leave at one end enter at the other."""
     if axis is None:
         return roll(device_array(a).ravel(), shift, 0).reshape(a.shape)
@@ -58,7 +58,7 @@ def roll(a: ndarray, shift: "Shape | ndarray", axis: Axes = None) -> ndarray:
     shifts: list[Any] = (
         list(shift.astype(int).ravel())
         if isinstance(shift, ndarray)
-        else [int(each) for each in numpy.ravel(shift)]  # type: ignore[arg-type]
+        else [int(each) for each in numpy.ravel(shift)]
     )
     (count,) = numpy.broadcast_shapes(len(axes), len(shifts))
     totals: dict[int, Any] = {}
@@ -71,7 +71,8 @@ def roll(a: ndarray, shift: "Shape | ndarray", axis: Axes = None) -> ndarray:
         index = counting(extent, axis, a.ndim) - totals[axis] % max(extent, 1)
         return _where(index < 0, index + extent, index)
 
-    return remap(a, {axis: sources(axis) for axis in totals})
+    rolled = remap(a, {axis: sources(axis) for axis in totals})
+    return rolled.copy("F") if a.flags.fnc else rolled
 
 
 def tile(A: ArrayLike, reps: Shape) -> ndarray:

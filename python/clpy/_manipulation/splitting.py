@@ -15,7 +15,7 @@ __all__ = ["array_split", "dsplit", "hsplit", "split", "unstack", "vsplit"]
 def _section_count(indices_or_sections: Shape) -> int | None:
     if numpy.iterable(indices_or_sections):
         return None
-    count = int(indices_or_sections)  # type: ignore[arg-type]
+    count = int(indices_or_sections)
     if count <= 0:
         raise ValueError(f"the number of sections must be positive, not {count}")
     return count

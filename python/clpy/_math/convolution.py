@@ -1,7 +1,7 @@
 """Convolution and correlation of vectors, as direct sums."""
 
 from .._arguments import device_array
-from .._manipulation import pad
+from .._manipulation import atleast_1d, pad
 from .._native import ndarray
 from .._products import matmul
 from ..lib.stride_tricks import sliding_window_view
@@ -10,9 +10,9 @@ __all__ = ["convolve", "correlate"]
 
 
 def _vector(a: ndarray) -> ndarray:
-    if device_array(a).ndim > 1 or a.size == 0:
+    if device_array(a).ndim != 1 or a.size == 0:
         raise ValueError(f"a vector with at least one element is needed, not shape {a.shape}")
-    return a.reshape(-1)
+    return a
 
 
 def _sliding_products(signal: ndarray, weights: ndarray, mode: str) -> ndarray:
@@ -26,7 +26,9 @@ def _sliding_products(signal: ndarray, weights: ndarray, mode: str) -> ndarray:
 
 def convolve(a: ndarray, v: ndarray, mode: str = "full") -> ndarray:
     """The linear convolution of two vectors."""
-    longer, shorter = sorted(map(_vector, (a, v)), key=len, reverse=True)
+    longer, shorter = sorted(
+        map(_vector, atleast_1d(device_array(a), device_array(v))), key=len, reverse=True
+    )
     return _sliding_products(longer, shorter[::-1], mode)
 
 

@@ -1,5 +1,6 @@
 """Differences between neighbours, and the derivatives and integrals that stand on them."""
 
+import functools
 import math
 from typing import Any
 
@@ -11,6 +12,7 @@ from .._elementwise import where
 from .._manipulation import concatenate, moveaxis
 from .._native import ndarray, result_type
 from .._typing import ArrayLike, Axes
+from .._ufuncs import add
 
 __all__ = ["diff", "ediff1d", "gradient", "trapezoid", "trapz", "unwrap"]
 
@@ -128,6 +130,9 @@ def _derivative(f: ndarray, axis: int, spacing: Any, edge_order: int) -> ndarray
         if edge_order == 1:
             out[end] = slope(end)
         else:
-            share = gap(end) / (gap(end) + gap(inner))
-            out[end] = slope(end) + (slope(end) - slope(inner)) * share
+            near, far, inwards = gap(end), gap(inner), inner - end
+            span = inwards * (near + far)
+            weights = -(2 * near + far) / (near * span), span / (near * far), -near / (far * span)
+            terms = [weight * y[end + k * inwards] for k, weight in enumerate(weights)]
+            out[end] = functools.reduce(add, terms[::inwards])
     return result

@@ -23,7 +23,7 @@ def round(a: ArrayLike, decimals: int = 0, out: ndarray | None = None) -> ndarra
     """The nearest multiples of `10 ** -decimals`. A tie goes to the even one."""
     a, decimals = asarray(a), operator.index(decimals)
     if a.dtype.kind in "iu":
-        return deliver(a.copy() if decimals >= 0 else _nearest_multiple(a, 10**-decimals), out)
+        return deliver(a.copy() if decimals >= 0 else _nearest_multiple(a, -decimals), out)
     if decimals == 0:
         return deliver(rint(a), out)
     if a.dtype.kind == "c":
@@ -53,10 +53,11 @@ def _to_decimals(a: ndarray, decimals: int) -> ndarray:
     return result.astype("e" if a.dtype == bool else a.dtype, copy=False)
 
 
-def _nearest_multiple(a: ndarray, unit: int) -> ndarray:
+def _nearest_multiple(a: ndarray, zeros: int) -> ndarray:
     """In integers throughout, since float64 cannot hold every int64."""
-    if unit >= 2**64:
+    if zeros >= len(str(2**64)):
         return zeros_like(a)
+    unit = 10**zeros
     # The magnitude of the lowest value fits only the unsigned dtype.
     count, rest = divmod(abs(a).astype(f"u{a.itemsize}").astype("Q"), unit)
     magnitude = (count + (rest + (count & 1) > unit // 2)) * unit

@@ -13,11 +13,18 @@ from .._ufuncs import maximum, sqrt
 __all__ = ["corrcoef", "cov"]
 
 
-def _as_rows(samples: ndarray, rowvar: bool, dtype: DType) -> ndarray:
-    if samples.ndim > 2:
-        raise ValueError(f"samples may have at most 2 axes, not {samples.ndim}")
-    matrix = array(samples, dtype, copy=None, ndmin=2)
-    return matrix if rowvar or samples.ndim < 2 else matrix.T
+def _variables(a: ndarray, y: ndarray | None, rowvar: bool, dtype: DType) -> ndarray:
+    """A matrix with one row for each variable."""
+    given = [device_array(x) for x in (a, y) if x is not None]
+    if any(x.ndim > 2 for x in given):
+        raise ValueError("the samples may have at most 2 axes")
+    dtype = result_type(*given, float) if dtype is None else dtype
+    first, *others = (array(x, dtype, copy=None, ndmin=2) for x in given)
+    if not rowvar:
+        # A single row of `y` is one variable all the same.
+        others = [x if len(x) == 1 else x.T for x in others]
+        first = first.T if a.ndim == 2 else first
+    return concatenate([first, *others])
 
 
 def _per_sample(weights: ndarray, rows: ndarray) -> ndarray:
@@ -43,9 +50,9 @@ def cov(
     if fweights is not None and device_array(fweights).dtype.kind not in "iu":
         raise TypeError(f"fweights must be integers, not {fweights.dtype}")
     ddof = int(not bias) if ddof is None else ddof
-    given = [device_array(x) for x in (a, y) if x is not None]
-    dtype = result_type(*given, float) if dtype is None else dtype
-    rows = concatenate([_as_rows(x, rowvar, dtype) for x in given])
+    rows = _variables(a, y, rowvar, dtype)
+    if rows.dtype.kind in "biu":
+        raise TypeError(f"a covariance needs an inexact dtype, not {rows.dtype}")
 
     if fweights is None and aweights is None:
         if rows.shape[1] <= ddof and len(rows):

@@ -5,7 +5,7 @@ import warnings
 import numpy
 
 from .._arguments import deliver, device_array
-from .._elementwise import where
+from .._elementwise import where, without_nan
 from .._native import ndarray, ufunc
 from .._typing import Axes, DType
 from .._ufuncs import fmax, fmin, isnan, sqrt
@@ -27,11 +27,6 @@ _squared_magnitude = ufunc("squared_magnitude")
 
 def _is_exact(a: ndarray) -> bool:
     return device_array(a).dtype.kind in "biu"
-
-
-def without_nan(a: ndarray, stand_in: int) -> ndarray:
-    """`a` with `stand_in` for each NaN."""
-    return a if _is_exact(a) else where(isnan(a), stand_in, a)
 
 
 def nansum(
