@@ -1,67 +1,104 @@
 """Runs whole programs on ClPy, NumPy and, where it is installed, CuPy, and prints the ratios."""
 
 import argparse
-import importlib
-import importlib.util
 import os
-import statistics
+import subprocess
 import sys
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean
 from types import ModuleType
+from typing import NamedTuple
 
 import numpy
 
-# The real CuPy is a peer here, so it must not resolve to ClPy.
-os.environ["CLPY_NOT_HOOK_CUPY"] = "1"
 import clpy
 
-from . import programs  # noqa: F401
+from . import chart, programs  # noqa: F401
 from .program import PROGRAMS, Program
-from .runner import Runner
+from .runner import Runner, peers
 
 
-def measure(program: Program, size: int, repeats: int, peers: list[ModuleType]) -> list[float]:
-    """Prints one row, and returns ClPy's speed relative to each peer."""
-    inputs = program.inputs(numpy.random.default_rng(0), size)
-    ours, *theirs = runners = [Runner(xp, program, inputs) for xp in (clpy, *peers)]
-    first = ours.time()
+class Result(NamedTuple):
+    speed: list[float]
+    """ClPy's, relative to each peer."""
+    memory: list[float]
+
+
+def runner(xp: ModuleType, program: Program, size: int) -> Runner:
+    return Runner(xp, program, program.inputs(numpy.random.default_rng(0), size))
+
+
+def first_run(xp: ModuleType, program: Program, size: int) -> float:
+    """The seconds that one run takes in a new process, with every kernel cache empty."""
+    with tempfile.TemporaryDirectory() as empty:
+        caches = ["CLPY_CACHE_DIR", "POCL_CACHE_DIR", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH"]
+        command = [sys.executable, "-m", "benchmarks", program.name, f"--size={size}"]
+        environment = os.environ | dict.fromkeys(caches, empty)
+        return float(subprocess.check_output([*command, f"--once={xp.__name__}"], env=environment))
+
+
+def measure(program: Program, size: int, options: argparse.Namespace) -> Result:
+    """Checks one program and prints its row."""
+    ours, reference, *others = runners = [runner(xp, program, size) for xp in (clpy, *peers())]
+    for each in (ours, *others):
+        each.time()
     # Taking turns gives each library the same share of any disturbance.
-    times = [
-        min(column)
-        for column in zip(*([r.time() for r in runners] for _ in range(repeats)), strict=True)
-    ]
-    ours.result = None
-    with clpy.profile() as profile:
-        ours.time()
-    for runner in (ours, *theirs[1:]):
-        if not runner.agrees_with(theirs[0].result):
-            sys.exit(f"{program.name}: {runner.xp.__name__} disagrees with NumPy")
+    rounds = [[each.time() for each in runners] for _ in range(options.repeats)]
+    times = [min(column) for column in zip(*rounds, strict=True)]
+    peaks = [each.peak_memory() for each in runners]
+    for each in (ours, *others):
+        if not each.agrees_with(reference.result):
+            sys.exit(f"{program.name}: {each.xp.__name__} disagrees with NumPy")
 
-    ratios = [seconds / times[0] for seconds in times[1:]]
-    cells = [f"{profile.launches:8}", f"{profile.peak_memory / 2**20:8.0f}", f"{first * 1e3:8.1f}"]
-    cells += [f"{seconds * 1e3:9.2f}" for seconds in times] + [f"{r:7.1f}x" for r in ratios]
+    cells = [f"{seconds * 1e3:11.2f}" for seconds in times]
+    cells += [f"{seconds / times[0]:10.1f}x" for seconds in times[1:]]
+    cells += [f"{peak / 2**20:11.1f}" for peak in peaks]
+    if options.first_run:
+        cells += [f"{first_run(each.xp, program, size) * 1e3:11.0f}" for each in (ours, *others)]
     print(f"{program.name:20}", *cells, flush=True)
-    return ratios
+    return Result([t / times[0] for t in times[1:]], [peaks[0] / max(p, 1) for p in peaks[1:]])
+
+
+def table(size: int, options: argparse.Namespace) -> None:
+    theirs = [peer.__name__ for peer in peers()]
+    headings = [f"{name} ms" for name in ("clpy", *theirs)] + [f"vs {name}" for name in theirs]
+    headings += [f"{name} MiB" for name in ("clpy", *theirs)]
+    headings += [f"{name} first" for name in ("clpy", *theirs[1:]) if options.first_run]
+    print(f"\n{size:<20,}", *(f"{heading:>11}" for heading in headings))
+    results = {name: measure(PROGRAMS[name], size, options) for name in options.names or PROGRAMS}
+    for k, name in enumerate(theirs):
+        speeds = [result.speed[k] for result in results.values()]
+        memory = geometric_mean(max(result.memory[k], 0.01) for result in results.values())
+        print(
+            f"against {name}: geometric mean {geometric_mean(speeds):.1f}x, "
+            f"least {min(speeds):.1f}x, {memory:.2f} of its peak memory"
+        )
+    if options.chart:
+        speeds_by_name = {name: result.speed[-1] for name, result in results.items()}
+        title = f"Speed relative to {theirs[-1]}, on {clpy.cuda.Device().name}"
+        options.chart.write_text(chart.bars(title, speeds_by_name), "utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(PROGRAMS)}")
-    parser.add_argument("--size", type=int, default=8_000_000, help="values in each problem")
+    parser.add_argument("--size", type=int, action="append", help="values in each problem")
     parser.add_argument("--repeats", type=int, default=5, help="runs, of which the best counts")
+    parser.add_argument("--first-run", action="store_true", help="also time with empty caches")
+    parser.add_argument("--chart", type=Path, help="write the last table's ratios as SVG")
+    parser.add_argument("--once", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.names) - set(PROGRAMS):
         parser.error(f"there is no program called {', '.join(sorted(unknown))}")
 
-    peers = [importlib.import_module(n) for n in ("numpy", "cupy") if importlib.util.find_spec(n)]
-    names = [peer.__name__ for peer in peers]
-    print(f"{clpy.cuda.Device().name}, {options.size:,} values; times in ms")
-    headings = [f"{name:>8}" for name in ("launches", "peak MiB", "first")]
-    headings += [f"{name:>9}" for name in ("clpy", *names)] + [f"{'/' + name:>8}" for name in names]
-    print(" " * 20, *headings)
-    chosen = [PROGRAMS[name] for name in options.names or PROGRAMS]
-    ratios = [measure(program, options.size, options.repeats, peers) for program in chosen]
-    for name, column in zip(names, zip(*ratios, strict=True), strict=True):
-        print(f"geometric mean: {statistics.geometric_mean(column):.1f} times as fast as {name}")
+    if options.once:
+        (xp,) = (xp for xp in (clpy, *peers()) if xp.__name__ == options.once)
+        print(runner(xp, PROGRAMS[options.names[0]], options.size[0]).time())
+        return
+    print(clpy.cuda.Device().name)
+    for size in options.size or [50_000, 8_000_000]:
+        table(size, options)
 
 
 main()

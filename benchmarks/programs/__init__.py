@@ -1,3 +1,3 @@
 """Programs written as CuPy's users write them. Importing a module registers its programs."""
 
-from . import expressions, learning, simulation
+from . import expressions, images, learning, simulation, tables

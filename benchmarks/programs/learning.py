@@ -43,3 +43,22 @@ def k_means(xp: ModuleType, points: Array) -> Array:
             :, None
         ]
     return centres
+
+
+@program(tables(1, 64, "f"), tolerance=1e-3)
+def perceptron(xp: ModuleType, x: Array) -> Array:
+    w1, w2, target = (x[:64] - 0.5) / 8, (x[64:128, :8] - 0.5) / 8, x[:, :8]
+    for _ in range(2):
+        hidden = xp.maximum(x @ w1, 0)
+        error = (1 / (1 + xp.exp(-(hidden @ w2))) - target) / len(x)
+        w1, w2 = w1 - x.T @ (error @ w2.T * (hidden > 0)), w2 - hidden.T @ error
+    return w1
+
+
+@program(tables(1, 20))
+def logistic_regression(xp: ModuleType, x: Array) -> Array:
+    labels, weights = x[:, 0] > x[:, 1], xp.zeros(20)
+    for _ in range(5):
+        probability = 1 / (1 + xp.exp(-(x @ weights)))
+        weights -= 0.5 * (x.T @ (probability - labels)) / len(x)
+    return weights

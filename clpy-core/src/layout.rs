@@ -156,7 +156,14 @@ impl Access {
         let run = |offset: isize, end: isize| {
             (smallvec![(end - offset) as usize], Self { offset, strides: smallvec![1] })
         };
-        let mut regions: Vec<(Shape, Self)> = vec![run(0, low), run(high + 1, len as isize)];
+        let mut regions: Vec<(Shape, Self)> = match len as isize - (high + 1) {
+            // An interior leaves equal ends, which make one region.
+            tail if tail == low => {
+                let ends: Shape = smallvec![2, low as usize];
+                vec![(ends.clone(), Self::new(&ends, 0, &[high + 1, 1]))]
+            }
+            _ => vec![run(0, low), run(high + 1, len as isize)],
+        };
         let mut span = 1;
         while let Some((extent, stride)) = axes.pop() {
             let gap = usize::try_from(stride - span).ok()?;

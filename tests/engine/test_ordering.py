@@ -33,6 +33,23 @@ def test_overlap_gives_numpys_result(side):
     assert_like_numpy(compute, *(sample((side, side), "i", seed) for seed in range(4)))
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_large_regions_keep_what_is_around_them(seed):
+    random = np.random.default_rng(seed)
+    key = tuple(slice(*random.integers([0, 38], [3, 41])) for _ in range(3))
+    flip = tuple(slice(None, None, step) for step in random.choice([1, -1], 3))
+    axes = random.permutation(3).tolist()
+
+    def compute(xp, a, b):
+        dense, strided = a * 2, a.transpose(axes).copy() + a[0]
+        dense.transpose(axes)[key][flip] = b[key]
+        strided[key] = b[key]
+        b[key] = b[flip][key] - 1
+        return dense, strided, b
+
+    assert_like_numpy(compute, sample((40,) * 3, "h"), sample((40,) * 3, "h", 1))
+
+
 def test_views_see_whole_writes():
     def compute(xp, z):
         column, parts = z[:, 1], z.view("f")

@@ -114,6 +114,28 @@ def test_a_broadcast_is_reduced_without_being_stored():
     assert profile.peak_memory - before < 100 * nearest.nbytes
 
 
+def test_a_short_axis_fuses_with_what_follows():
+    (points,) = on_device(1, (20_000, 3))
+    with cp.profile() as profile:
+        nearest = cp.sqrt(((points[:, None] - points[None, :16]) ** 2).sum(axis=2)).argmin(axis=1)
+    assert (profile.launches, nearest[:16].tolist()) == (1, list(range(16)))
+
+
+def test_what_a_write_replaces_is_not_computed():
+    def compute(xp, u):
+        new = xp.exp(u)
+        new[1:-1, 1:-1] = u[2:, 2:]
+        return new
+
+    (u,) = on_device(1)
+    with cp.profile() as profile:
+        result = compute(cp, u)
+    assert_matches(result, compute(np, u.get()), ulps=4)
+    # Only the border is left for the first expression, which is small enough to interpret.
+    border = [launch.interpreted for launch in profile.kernels if "exp" in launch.name]
+    assert all(border) or not cp.cuda.Device().capabilities["interpret_up_to"]
+
+
 def test_a_dear_result_that_is_read_often_is_computed_once():
     a, b = on_device(2)
     with cp.profile() as profile:

@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_every_program_agrees_with_numpy():
-    output = run_python("-m", "benchmarks", "--size=20000", "--repeats=1", cwd=ROOT).stdout
+    output = run_python("-m", "benchmarks", "--size=50000", "--repeats=1", cwd=ROOT).stdout
     assert "geometric mean" in output
 
 

@@ -8,6 +8,9 @@ use crate::layout::{self, Axes, Shape};
 use crate::ops::{self, Loop, OperandType, Ufunc};
 use crate::{DType, Kind, Result};
 
+/// Coordinates and colour channels.
+const LONGEST_UNROLLED: usize = 4;
+
 /// Which axes to reduce, and what to give back.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reduction<'a> {
@@ -15,11 +18,6 @@ pub struct Reduction<'a> {
     pub axes: Option<&'a [isize]>,
     pub keepdims: bool,
     pub dtype: Option<DType>,
-}
-
-/// float16 has too few digits to accumulate in.
-fn accumulator(dtype: DType) -> DType {
-    if dtype == DType::Float16 { DType::Float32 } else { dtype }
 }
 
 impl Reduction<'_> {
@@ -95,7 +93,7 @@ impl Array {
             Kind::Unsigned if accumulates => DType::UInt64,
             _ => ufunc.resolve(&[OperandType::Strong(self.dtype); 2], None)?.outputs[0],
         });
-        let state = if accumulates { accumulator(dtype) } else { dtype };
+        let state = if accumulates { dtype.accumulator() } else { dtype };
         let op = ufunc.resolve(&[OperandType::Strong(state); 2], None)?;
         if op.identity.is_empty() || op.inputs[0] != op.outputs[0] {
             bail!(Unsupported, "{} cannot be used to reduce {dtype}", ufunc.name);
@@ -106,7 +104,42 @@ impl Array {
         {
             self.check_not_empty(how, ufunc.name)?;
         }
-        op.fold(&[self], 0, dtype, how)
+        match self.short_axis(how)? {
+            Some(axis) => self.unrolled(op, axis, dtype, how),
+            None => op.fold(&[self], 0, dtype, how),
+        }
+    }
+
+    /// The axis, if the reduction is along just one, and that has a few elements.
+    fn short_axis(&self, how: Reduction) -> Result<Option<usize>> {
+        let Axes(axes) = how.axes_of(self)?;
+        let axis = axes.is_power_of_two().then(|| axes.trailing_zeros() as usize);
+        Ok(axis.filter(|&axis| (2..=LONGEST_UNROLLED).contains(&self.shape[axis])))
+    }
+
+    /// Combines the slices along an axis. Unlike a fold, that fuses with what follows.
+    fn unrolled(
+        &self,
+        op: &'static Loop,
+        axis: usize,
+        dtype: DType,
+        how: Reduction,
+    ) -> Result<Self> {
+        let slice = |index: usize| {
+            let mut slice = self.clone();
+            slice.offset += index as isize * self.strides[axis];
+            slice.shape[axis] = 1;
+            if !how.keepdims {
+                slice.shape.remove(axis);
+                slice.strides.remove(axis);
+            }
+            slice
+        };
+        let total = (1..self.shape[axis]).try_fold(slice(0), |total, index| {
+            op.call(&[(&total).into(), (&slice(index)).into()], Options::default())
+                .map(|mut all| all.swap_remove(0))
+        })?;
+        if total.dtype == dtype { Ok(total) } else { total.astype(dtype, Default::default()) }
     }
 
     fn check_not_empty(&self, how: Reduction, name: &str) -> Result<()> {
@@ -144,7 +177,7 @@ impl Array {
 
     /// The sum divided by `divisor`, rounded to the dtype only at the end.
     fn sum_over(&self, divisor: f64, how: Reduction) -> Result<Self> {
-        let sum = self.sum(Reduction { dtype: how.dtype.map(accumulator), ..how })?;
+        let sum = self.sum(Reduction { dtype: how.dtype.map(DType::accumulator), ..how })?;
         let quotient = ops::TRUE_DIVIDE.apply(&[Input::Array(&sum), divisor.into()])?;
         match how.dtype {
             Some(dtype) if dtype != quotient.dtype => quotient.astype(dtype, Default::default()),
@@ -157,9 +190,9 @@ impl Array {
         let natural = if self.dtype.is_inexact() { self.dtype } else { DType::Float64 };
         let dtype = how.dtype.unwrap_or(natural.real());
         let working = match (dtype.is_inexact(), self.dtype.is_complex()) {
-            (true, false) => accumulator(dtype),
+            (true, false) => dtype.accumulator(),
             (true, true) => dtype.promote(DType::Complex64),
-            (false, _) => accumulator(natural),
+            (false, _) => natural.accumulator(),
         };
         let mean = self.mean(Reduction { keepdims: true, dtype: Some(working), ..how })?;
         let options = Options { dtype: Some(working), ..Options::default() };

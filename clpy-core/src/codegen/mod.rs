@@ -48,6 +48,16 @@ impl Job {
         }
     }
 
+    /// This elementwise job on all of its shape but a region, as a few smaller jobs.
+    pub fn around(&self, shape: &[usize], region: &Access) -> Option<Vec<Self>> {
+        let piece = |(shape, piece): (Shape, Access)| {
+            let accesses =
+                self.accesses.iter().map(|access| piece.through(&shape, &self.shape, access));
+            Some(Self { accesses: accesses.collect::<Option<_>>()?, shape, ..self.clone() })
+        };
+        region.complement(shape, crate::layout::size(&self.shape))?.into_iter().map(piece).collect()
+    }
+
     /// Folds the partial results that a launch of this job left.
     pub fn second_pass(&self, splits: usize, outputs: usize) -> Self {
         let shape = Shape::from_slice(&[splits, outputs]);

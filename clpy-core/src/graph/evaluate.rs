@@ -256,6 +256,33 @@ impl Device {
         stream.pace()
     }
 
+    /// Lets a library enqueue its own kernels. It may compile them first, so no lock is held.
+    pub(crate) fn call_bound<const N: usize>(
+        &self,
+        name: &str,
+        bindings: [Binding; N],
+        call: impl FnOnce(&crate::opencl::Queue, [&Buffer; N]) -> crate::opencl::Result<crate::opencl::Event> + Send,
+    ) -> Result<()> {
+        let (origin, stream) = (Origin::current(), self.current_stream());
+        let mut graph = self.settle(&bindings, &stream, origin)?;
+        let nodes = bindings.map(|binding| binding.storage.node(&graph));
+        let buffers = nodes.iter().map(|&node| Ok(graph[node].block()?.buffer.clone()));
+        let buffers = buffers.collect::<Result<Vec<_>>>()?;
+        nodes.iter().for_each(|&node| graph[node].readers += 1);
+        let call = || call(stream.queue(), std::array::from_fn(|index| &*buffers[index]));
+        let event = MutexGuard::unlocked(&mut graph, || crate::host::blocking(call));
+        let ticket = stream.issue();
+        bindings.iter().for_each(|&binding| graph.note(binding, &ticket, origin));
+        nodes.iter().for_each(|&node| graph.drop_reader(node));
+        drop(graph);
+        let event = Some(std::sync::Arc::new(event?));
+        profile::record(|report| {
+            let (name, time, event) = (name.to_owned(), Default::default(), event.clone());
+            report.launches.push(profile::Launch { name, interpreted: false, origin, time, event });
+        });
+        stream.pace()
+    }
+
     /// Replaces bytes of `storage` with a copy of `bytes`, which the caller may change at once.
     pub(crate) fn upload(&self, storage: &Storage, offset: usize, bytes: &[u8]) -> Result<()> {
         let (origin, stream, binding) =

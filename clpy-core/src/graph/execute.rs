@@ -18,7 +18,7 @@ use crate::opencl::{Argument, Kernel, WorkSize};
 use crate::{Error, Result, profile};
 
 /// From this many elements, copying around a region beats copying the whole buffer.
-const COPY_AROUND: usize = 1 << 15;
+pub(super) const COPY_AROUND: usize = 1 << 15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Place {
@@ -192,7 +192,12 @@ impl Run<'_> {
             self.results.push((id, place));
         }
 
-        if group.size > 0 {
+        let unread = group.unread.as_ref().filter(|_| outputs.len() == 1);
+        if let Some(pieces) = unread.and_then(|(shape, region)| job.around(shape, region)) {
+            pieces
+                .into_iter()
+                .try_for_each(|piece| self.add_job(piece, places.clone(), inputs.len(), false))?;
+        } else if group.size > 0 {
             self.add_job(job, places, inputs.len(), false)?;
         }
         copy_back.map_or(Ok(()), |(job, places)| self.add_job(job, places[..].into(), 1, false))

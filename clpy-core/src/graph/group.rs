@@ -59,6 +59,8 @@ pub struct Group {
     pub reduced: Option<Axes>,
     /// Whether it overwrites part of a node.
     pub updates: bool,
+    /// A region of its first output that need not be computed.
+    pub unread: Option<(Shape, Access)>,
     pub accesses: Vec<Access>,
     pub terms: Vec<Term>,
     /// The latest node first.
@@ -74,6 +76,18 @@ pub struct Load {
     /// Loads, positions, tables and outputs.
     pub streams: usize,
     pub scalar_words: usize,
+}
+
+impl Load {
+    pub fn times(self, count: usize) -> Self {
+        let cost = self.cost.saturating_mul(count as u32);
+        Self {
+            operations: self.operations * count,
+            cost,
+            streams: self.streams * count,
+            scalar_words: self.scalar_words * count,
+        }
+    }
 }
 
 /// A group as a job, with the node behind each buffer that the job reads.
@@ -93,6 +107,7 @@ impl Group {
             size: layout::size(&work.shape),
             reduced: if let Effect::Reduce { axes } = work.effect { Some(axes) } else { None },
             updates: work.effect.base().is_some(),
+            unread: None,
             accesses: vec![Access::dense(&work.shape)],
             terms: Vec::with_capacity(16),
             outputs: vec![],

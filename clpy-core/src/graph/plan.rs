@@ -8,10 +8,11 @@
 use smallvec::SmallVec;
 
 use super::Graph;
+use super::execute::COPY_AROUND;
 use super::group::{AccessId, Arguments, DENSE, Group, Load, Output, Term, TermId};
 use super::node::{Effect, NodeId, Operand, Work};
 use crate::device::Capabilities;
-use crate::layout::{self, Access};
+use crate::layout::{self, Access, Shape};
 
 /// A node this cheap is computed again rather than stored and read back.
 const CHEAP: u32 = 4;
@@ -80,18 +81,17 @@ impl Graph {
             facts: vec![],
             groups: vec![],
         };
-        planner.index.reserve(2 * self.queue.len());
-        planner.facts.reserve(2 * self.queue.len());
-        let pending = || self.queue.iter().filter_map(|&(id, _)| Some((id, self[id].work()?)));
-        targets.iter().for_each(|&id| planner.facts(id).is_target = true);
-
         // Writes run all together or not at all, so that each has one place in the order.
-        let writes = || pending().filter_map(|(id, work)| Some((id, work.effect.base()?)));
-        if writes().next().is_some() && self.reaches_a_write(targets) {
-            for (id, base) in writes() {
-                planner.facts(id).is_target = true;
-                planner.facts(base).overwritten_by = Some(id);
-            }
+        let order = self
+            .needed_by(targets)
+            .unwrap_or_else(|| self.queue.iter().map(|entry| entry.0).collect());
+        let pending = || order.iter().filter_map(|&id| Some((id, self[id].work()?)));
+        planner.index.reserve(2 * order.len());
+        planner.facts.reserve(2 * order.len());
+        targets.iter().for_each(|&id| planner.facts(id).is_target = true);
+        for (id, base) in pending().filter_map(|(id, work)| Some((id, work.effect.base()?))) {
+            planner.facts(id).is_target = true;
+            planner.facts(base).overwritten_by = Some(id);
         }
         pending().for_each(|(id, work)| planner.survey(id, work));
         pending().rev().for_each(|(id, work)| planner.decide(id, work));
@@ -99,17 +99,23 @@ impl Graph {
         planner.groups
     }
 
-    fn reaches_a_write(&self, targets: &[NodeId]) -> bool {
+    /// The pending nodes that `targets` need, in the order of recording, unless one is a write.
+    fn needed_by(&self, targets: &[NodeId]) -> Option<Vec<NodeId>> {
+        let mut needed: Vec<(u64, NodeId)> = vec![];
         let mut seen: rustc_hash::FxHashSet<u32> = Default::default();
         let mut stack = targets.to_vec();
         while let Some(id) = stack.pop() {
             match self[id].work() {
-                Some(work) if work.effect.base().is_some() => return true,
-                Some(work) if seen.insert(id.0) => stack.extend(work.reads()),
+                Some(work) if work.effect.base().is_some() => return None,
+                Some(work) if seen.insert(id.0) => {
+                    needed.push((work.sequence, id));
+                    stack.extend(work.reads());
+                }
                 _ => {}
             }
         }
-        false
+        needed.sort_unstable_by_key(|entry| entry.0);
+        Some(needed.into_iter().map(|entry| entry.1).collect())
     }
 }
 
@@ -178,16 +184,26 @@ impl Planner<'_> {
         let worth_keeping = needed_later
             && !generated
             && (work.computed_before || cone.cost >= DEAR || cone.bytes_retained >= node.bytes / 2);
-        let repeats = uses.len() > 1
-            || uses.iter().any(|each| {
-                let size = self.groups[each.group].size;
-                size > SMALL && size > 2 * layout::size(&work.shape) && cone.cost > CHEAP
-            });
+        // Slices that share no element repeat nothing, however many there are.
+        let (size, computed) =
+            (layout::size(&work.shape), uses.iter().map(|each| self.groups[each.group].size));
+        let repeats = match (uses.len(), computed.fold(0, usize::saturating_add)) {
+            (1, computed) => computed > SMALL && computed / 2 > size && cone.cost > CHEAP,
+            (_, computed) => computed > size + size / 2,
+        };
         let inlines =
             work.effect.can_inline() && !must_store && !worth_keeping && (cheap || !repeats);
         if inlines && uses.iter().all(inlines_in_time) {
-            let composed: Option<SmallVec<[_; 2]>> =
-                uses.iter().map(|&each| self.compose(work, each)).collect();
+            let composed: Option<SmallVec<[_; 2]>> = uses
+                .iter()
+                .map(|&each| {
+                    self.compose(
+                        work,
+                        each,
+                        uses.iter().filter(|other| other.group == each.group).count(),
+                    )
+                })
+                .collect();
             if let Some(composed) = composed {
                 return uses
                     .iter()
@@ -195,7 +211,27 @@ impl Planner<'_> {
                     .for_each(|(&each, accesses)| self.inline(id, work, each, accesses));
             }
         }
-        self.store(id, work, &uses, last_chance, cone);
+        let unread =
+            self.overwritten_unread(id, work, &uses).filter(|_| !needed_later && !must_store);
+        self.store(id, work, &uses, last_chance, cone, unread);
+    }
+
+    /// The large region of a map that a write replaces before anything reads it, as in
+    /// `new = old.copy(); new[1:-1] = ...`.
+    fn overwritten_unread(
+        &mut self,
+        id: NodeId,
+        work: &Work,
+        uses: &[Use],
+    ) -> Option<(Shape, Access)> {
+        let write = self.graph[self.facts(id).overwritten_by?].work()?;
+        let Effect::Update { region, .. } = &write.effect else { return None };
+        let pays = layout::size(&write.shape) >= COPY_AROUND.max(layout::size(&work.shape) / 2);
+        (pays
+            && uses.len() == 1
+            && work.effect.can_inline()
+            && write.dtype.size() == work.dtype.size())
+        .then(|| (write.shape.clone(), region.clone()))
     }
 
     /// Makes the node an output of the best group that runs no later than its first use.
@@ -206,6 +242,7 @@ impl Planner<'_> {
         uses: &[Use],
         last_chance: Option<usize>,
         cone: Cone,
+        unread: Option<(Shape, Access)>,
     ) {
         let first = uses.iter().map(|each| each.group).max();
         let mut first_uses = uses.iter().filter(|each| Some(each.group) == first);
@@ -216,7 +253,7 @@ impl Planner<'_> {
             && let Term::Load { access: DENSE, .. } =
                 self.groups[only.group].terms[usize::from(term)]
             && self.groups[only.group].size == layout::size(&work.shape)
-            && let Some(accesses) = self.compose(work, only)
+            && let Some(accesses) = self.compose(work, only, 1)
         {
             // The kernel that first reads it visits each element once, so it can store it too.
             self.inline(id, work, only, accesses);
@@ -224,8 +261,9 @@ impl Planner<'_> {
         }
 
         let earliest_allowed = first.max(last_chance).map_or(0, |group| group + 1);
-        let group = self.sibling(work, earliest_allowed, cone).unwrap_or_else(|| {
-            self.groups.push(Group::new(work));
+        let group = self.sibling(work, earliest_allowed, cone).filter(|_| unread.is_none());
+        let group = group.unwrap_or_else(|| {
+            self.groups.push(Group { unread, ..Group::new(work) });
             self.groups.len() - 1
         });
         self.facts(id).group = group;
@@ -264,20 +302,21 @@ impl Planner<'_> {
         (earliest_allowed..self.groups.len()).rev().take(4).find(|&number| {
             let group = &self.groups[number];
             (group.reduced, group.updates, &group.shape) == (reduced, false, &work.shape)
+                && group.unread.is_none()
                 && group.stream.id() == work.stream.id()
                 && group.has_room_for(load, self.device)
         })
     }
 
-    /// The node's operands as seen from one use, if it can be computed there.
-    fn compose(&self, work: &Work, each: Use) -> Option<SmallVec<[Composed; 2]>> {
+    /// The node's operands as seen from one use, if there is room to compute it `copies` times there.
+    fn compose(&self, work: &Work, each: Use, copies: usize) -> Option<SmallVec<[Composed; 2]>> {
         let group = &self.groups[each.group];
         let Term::Load { dtype, access: outer, .. } = group.terms[usize::from(each.term?)] else {
             return None;
         };
         if dtype != work.dtype
             || group.stream.id() != work.stream.id()
-            || !group.has_room_for(load_of(work), self.device)
+            || !group.has_room_for(load_of(work).times(copies), self.device)
         {
             return None;
         }
