@@ -67,20 +67,30 @@ __device__ inline unsigned short atomicCAS(unsigned short *address, unsigned sho
 
 __ultima_atomic_loop(atomicInc, unsigned, old >= value ? 0 : old + 1)
 __ultima_atomic_loop(atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
-__ultima_atomic_loop(atomicAdd, double, old + value)
-#ifdef __ULTIMA_FLOAT_ATOMICS__
+#if defined(__ULTIMA_NVIDIA__)
+// The length of the address space's name picks the instruction while compiling.
+#define __ultima_ptx_add(space, type, reg) \
+    "__asm__ volatile(\"atom." space ".add." type " %0, [%1], %2;\" : \"=" reg "\"(__r) : \"l\"((ulong)$0), \"" reg "\"($1) : \"memory\");"
+#define __ultima_native_add(T, type, reg)                                                   \
+    __device__ T atomicAdd(T *, T) __opencl_atomic(                                         \
+        "({ " #T " __r; if (sizeof(\"$S0\") == sizeof(\"__local\")) " __ultima_ptx_add("shared", type, reg) \
+        " else " __ultima_ptx_add("global", type, reg) " __r; })");
+__ultima_native_add(float, "f32", "f") __ultima_native_add(double, "f64", "d")
+#elif defined(__ULTIMA_FLOAT_ATOMICS__)
 __device__ float atomicAdd(float *, float) __opencl_atomic(
     "atomic_fetch_add_explicit((volatile $S0 atomic_float *)$0, $1, memory_order_relaxed, memory_scope_device)");
+__ultima_atomic_loop(atomicAdd, double, old + value)
 #else
 __ultima_atomic_loop(atomicAdd, float, old + value)
+__ultima_atomic_loop(atomicAdd, double, old + value)
 #endif
 
-// Each component is atomic on its own, as in CUDA.
-__device__ inline float2 atomicAdd(float2 *address, float2 value) {
+// Each component is atomic on its own, as in CUDA. Only recent GPUs have these, so a source may define them.
+template <class = void> __device__ float2 atomicAdd(float2 *address, float2 value) {
     return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
 }
 
-__device__ inline float4 atomicAdd(float4 *address, float4 value) {
+template <class = void> __device__ float4 atomicAdd(float4 *address, float4 value) {
     return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y), atomicAdd(&address->z, value.z),
             atomicAdd(&address->w, value.w)};
 }

@@ -12,15 +12,15 @@ template <class T> constexpr T ln2 = T(0.6931471805599453094);
 // Dividing through by the larger part of the divisor avoids its square.
 template <class C, class T> constexpr C quotient(T a, T b, T c, T d) {
     if constexpr (__is_integral(T)) {
-        return C((a * c + b * d) / (c * c + d * d), (b * c - a * d) / (c * c + d * d));
+        return {(a * c + b * d) / (c * c + d * d), (b * c - a * d) / (c * c + d * d)};
     } else {
-        if (d == 0) return C(a / c, b / c);
+        if (d == 0) return {a / c, b / c};
         if ((c < 0 ? -c : c) >= (d < 0 ? -d : d)) {
             T ratio = d / c, scale = c + d * ratio;
-            return C((a + b * ratio) / scale, (b - a * ratio) / scale);
+            return {(a + b * ratio) / scale, (b - a * ratio) / scale};
         }
         T ratio = c / d, scale = d + c * ratio;
-        return C((a * ratio + b) / scale, (b * ratio - a) / scale);
+        return {(a * ratio + b) / scale, (b * ratio - a) / scale};
     }
 }
 

@@ -7,8 +7,12 @@ template <bool, class T> struct only {};
 template <class T> struct only<true, T> { using type = T; };
 // `T`, in an overload that exists only under the condition.
 template <bool condition, class T = int> using when = typename only<condition, T>::type;
-// What C++ computes with, given arguments that are not all floats.
-template <class... T> using promoted = when<(__is_arithmetic(T) && ...), double>;
+// What mixed arguments are computed as. An integer makes that double, except beside a float under NVRTC.
+template <class Sum> struct floating { using type = double; };
+#ifdef __CUDACC_RTC__
+template <> struct floating<float> { using type = float; };
+#endif
+template <class... T> using promoted = typename floating<decltype((when<__is_arithmetic(T), T>() + ...))>::type;
 template <class A, class B> using common = when<__is_arithmetic(A) && __is_arithmetic(B), decltype(A() + B())>;
 
 }  // namespace __ultima

@@ -32,6 +32,8 @@ struct __H {
     // From the other format.
     template <class T, class = decltype(T::__x), __ultima::when<!__is_same(T, __H)> = 0>
     explicit __H(T x) : __H(float(x)) {}
+    // From CuPy's classes.
+    template <class T, class = decltype(T::from_bits(0))> __H &operator=(T x) { return *this = __H(float(x)); }
 
     __implicit operator float() const { return __ultima_format::widen(__x); }
     __implicit operator bool() const { return (__x & 0x7fff) != 0; }
