@@ -13,7 +13,7 @@ from .source import cuda_source
 __all__ = ["RawKernel", "RawModule"]
 
 _BACKENDS = ("nvrtc", "nvcc", "opencl")
-_SOURCE_FILES = {".cu": "nvrtc", ".cuh": "nvrtc", ".cl": "opencl"}
+_SOURCE_FILES = {".cu": "nvcc", ".cuh": "nvcc", ".cl": "opencl"}
 
 
 @memoize(for_each_device=True)
@@ -24,6 +24,8 @@ def _build(
     if backend == "opencl":
         quoted = (f'"{o}"' if len(shlex.split(o)) > 1 else o for o in options)
         return _native.Program.from_opencl(code, " ".join(quoted))
+    if backend == "nvcc":
+        options = (*options, "-U__CUDACC_RTC__")
     return cuda_source(name, code, options, instances).build()
 
 
@@ -120,7 +122,7 @@ class RawKernel:
         function = self._module._program.function(self.name)
         if function is None:
             raise cuda.driver.CUDADriverError(
-                f"CUDA_ERROR_NOT_FOUND: no kernel is called {self.name!r}"
+                f"CUDA_ERROR_NOT_FOUND: named symbol not found: no kernel is called {self.name!r}"
             )
         return self._functions.setdefault(_native.current_device(), function)
 

@@ -75,5 +75,6 @@ def cuda_source(
     export: Sequence[str] = (),
 ) -> _native.Source:
     """`name` is what messages and profiles call the source."""
+    options = ("-D__CUDACC_RTC__", *options)
     settings = _read_options(options) | {"instantiate": instantiate, "export": export}
     return _native.Source(_translator(), name, text, json.dumps(settings))

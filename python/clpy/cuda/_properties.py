@@ -9,7 +9,7 @@ from .. import _native
 COMPUTE_CAPABILITY = (7, 0)
 """Nominal, and the same on every device: kernels see `__CUDA_ARCH__` as 700."""
 
-CUDA_VERSION = 12000
+CUDA_VERSION = 12090
 """Nominal too: kernels see it as `CUDA_VERSION`."""
 
 # CUDA's number, its name as an attribute and as a property, and a value or the fact that gives it.

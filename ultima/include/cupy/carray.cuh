@@ -3,6 +3,10 @@
 
 #include <initializer_list>
 
+#ifndef M_PI
+#define M_PI 3.14159265358979323846
+#endif
+
 #define CUPY_FOR(i, n) \
     for (long i = (long)blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += (long)blockDim.x * gridDim.x)
 

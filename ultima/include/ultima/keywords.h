@@ -3,10 +3,10 @@
 
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
-#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_MINOR__ 9
 #define __CUDACC_VER_BUILD__ 0
-#define CUDA_VERSION 12000
-#define CUDART_VERSION 12000
+#define CUDA_VERSION 12090
+#define CUDART_VERSION 12090
 #define __ULTIMA__ 1
 
 #define __host__ __attribute__((host))
