@@ -10,9 +10,9 @@ BIN := $(VIRTUAL_ENV)/bin
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest --quiet
 SOURCES := $(shell find . -name target -prune -o -name .venv -prune -o -name corpus -prune -o -type f \
-	\( -name '*.rs' -o -name '*.cl' -o -name '*.lalrpop' -o -name Cargo.toml -o -path '*/include/*' \) -print)
+	\( -name '*.rs' -o -name '*.cl' -o -name '*.lalrpop' -o -name Cargo.toml -o -path '*/include/*' -o -path './headercvt/runtime/*' \) -print)
 
-.PHONY: demo test test-matrix lint bench install
+.PHONY: demo test test-matrix lint bindings bench install
 
 demo: install
 	"$(BIN)/python" -m clpy examples/demo.py
@@ -35,6 +35,13 @@ lint: install
 	"$(BIN)/ruff" format --check
 	"$(BIN)/ruff" check
 	"$(BIN)/mypy"
+
+# Needs opencl-c-headers and libclblast-dev. With CHECK=--check it only compares.
+HEADERCVT := "$(BIN)/headercvt" $(CHECK) -DCL_TARGET_OPENCL_VERSION=300
+bindings: install
+	$(HEADERCVT) /usr/include/CL/cl.h --lang python -o python/clpy/opencl/generated.py
+	$(HEADERCVT) /usr/include/clblast_c.h --lang rust --only CLBlastSgemm,CLBlastDgemm \
+		-o clpy-core/src/opencl/clblast/generated.rs
 
 bench: install
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$(BIN)/python" -m benchmarks

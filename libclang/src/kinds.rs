@@ -100,6 +100,7 @@ kinds! {
         Asm = CXCursor_AsmStmt,
         Null = CXCursor_NullStmt,
         Declarations = CXCursor_DeclStmt,
+        Macro = CXCursor_MacroDefinition,
         Annotate = CXCursor_AnnotateAttr,
         Aligned = CXCursor_AlignedAttr,
         CudaConstant = CXCursor_CUDAConstantAttr,

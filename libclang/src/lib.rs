@@ -18,13 +18,15 @@ mod cursor;
 mod kinds;
 mod load;
 mod source;
+mod spelled;
 mod types;
 mod unit;
 
 pub use cursor::{Constant, Cursor};
 pub use kinds::{BinaryOperator, Kind, TypeKind, UnaryOperator};
 pub use load::load;
-pub use source::{Extent, Position};
+pub use source::{Extent, Place, Position};
+pub use spelled::SpelledType;
 pub use types::Type;
 pub use unit::{Diagnostic, Unit, VirtualFile};
 

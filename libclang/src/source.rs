@@ -1,5 +1,6 @@
 //! Places in the source, and the tokens there.
 
+use std::ops::RangeInclusive;
 use std::ptr::null_mut;
 
 use clang_sys::{CXFile, CXSourceLocation, CXSourceRange, CXString, CXToken};
@@ -22,7 +23,26 @@ pub struct Extent<'u> {
     pub(crate) unit: &'u Unit,
 }
 
+/// A position that can be ordered within its file. All of a macro's use is at its start.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    file: usize,
+    offset: u32,
+}
+
+impl Place {
+    fn of(raw: CXSourceLocation) -> Self {
+        let (mut file, mut offset) = (null_mut(), 0);
+        clang!(clang_getExpansionLocation(raw, &mut file, null_mut(), null_mut(), &mut offset));
+        Self { file: file.addr(), offset }
+    }
+}
+
 impl<'u> Position<'u> {
+    pub fn place(self) -> Place {
+        Place::of(self.raw)
+    }
+
     pub(crate) fn new(raw: CXSourceLocation, unit: &'u Unit) -> Option<Self> {
         let (mut file, mut offset) = (null_mut(), 0);
         clang!(clang_getFileLocation(raw, &mut file, null_mut(), null_mut(), &mut offset));
@@ -74,6 +94,16 @@ impl<'u> Position<'u> {
         tokens.into_iter().flatten().collect()
     }
 
+    /// The offset and text of every comment in the file.
+    pub fn comments(self) -> Vec<(usize, String)> {
+        let comments = self.tokenize(self.at(0), self.at(self.contents().len()), |token| {
+            (clang!(clang_getTokenKind(token)) == clang_sys::CXToken_Comment).then_some(())?;
+            let start = Self::new(clang!(clang_getTokenLocation(self.unit.raw, token)), self.unit)?;
+            Some((start.offset(), text(clang!(clang_getTokenSpelling(self.unit.raw, token)))))
+        });
+        comments.into_iter().flatten().collect()
+    }
+
     fn at(self, offset: usize) -> CXSourceLocation {
         clang!(clang_getLocationForOffset(self.unit.raw, self.file, offset as _))
     }
@@ -110,16 +140,10 @@ impl<'u> Extent<'u> {
         Position::new(clang!(clang_getRangeEnd(self.raw)), self.unit)
     }
 
-    pub fn contains(self, position: Position) -> bool {
-        let expanded = |raw| {
-            let (mut file, mut offset) = (null_mut(), 0);
-            clang!(clang_getExpansionLocation(raw, &mut file, null_mut(), null_mut(), &mut offset));
-            (file, offset)
-        };
-        let (file, start) = expanded(clang!(clang_getRangeStart(self.raw)));
-        let (_, end) = expanded(clang!(clang_getRangeEnd(self.raw)));
-        let (other_file, offset) = expanded(position.raw);
-        clang!(clang_File_isEqual(file, other_file)) != 0 && (start..=end).contains(&offset)
+    pub fn places(self) -> RangeInclusive<Place> {
+        let start = Place::of(clang!(clang_getRangeStart(self.raw)));
+        let end = Place::of(clang!(clang_getRangeEnd(self.raw)));
+        start..=if end.file == start.file { end.max(start) } else { start }
     }
 }
 

@@ -30,6 +30,25 @@ pub struct Diagnostic<'u> {
 impl Unit {
     /// Parses `path` on the calling thread, carrying on after errors.
     pub fn parse(path: &str, arguments: &[String], files: &[VirtualFile]) -> Result<Self, Error> {
+        Self::parse_with(0, path, arguments, files)
+    }
+
+    /// Like [`Unit::parse`], with the definitions of macros among the root's children.
+    pub fn parse_with_macros(
+        path: &str,
+        arguments: &[String],
+        files: &[VirtualFile],
+    ) -> Result<Self, Error> {
+        let flags = clang_sys::CXTranslationUnit_DetailedPreprocessingRecord;
+        Self::parse_with(flags, path, arguments, files)
+    }
+
+    fn parse_with(
+        flags: clang_sys::CXTranslationUnit_Flags,
+        path: &str,
+        arguments: &[String],
+        files: &[VirtualFile],
+    ) -> Result<Self, Error> {
         crate::load()?;
         let c_string = |text: &str| CString::new(text).map_err(|_| Error::Nul);
         let path = c_string(path)?;
@@ -52,7 +71,7 @@ impl Unit {
             arguments.len() as _,
             unsaved.as_mut_ptr(),
             unsaved.len() as _,
-            clang_sys::CXTranslationUnit_KeepGoing,
+            clang_sys::CXTranslationUnit_KeepGoing | flags,
             &mut unit.raw,
         ));
         if status == clang_sys::CXError_Success { Ok(unit) } else { Err(Error::Parse(status)) }

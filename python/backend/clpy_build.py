@@ -9,7 +9,7 @@ from typing import Any
 
 import maturin
 
-COMMANDS = ["ultima"]
+COMMANDS = ["ultima", "headercvt"]
 SCRIPTS = Path("python/wheel-data/scripts")
 
 

@@ -25,6 +25,7 @@ from ._ordering import *
 from ._polynomials import *
 from ._products import *
 from ._profile import profile
+from ._records import *
 from ._reductions import *
 from ._scans import *
 from ._selection import *

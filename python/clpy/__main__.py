@@ -6,19 +6,22 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from . import _alias, _info
+from . import _alias, _info, _tune
 
 USAGE = """\
 usage: python -m clpy script.py [arguments]   run a program with `cupy` meaning ClPy
        python -m clpy -m module [arguments]   the same for a module
        python -m clpy -c code [arguments]     the same for a line of code
-       python -m clpy info                    list the devices and their capabilities"""
+       python -m clpy info                    list the devices and their capabilities
+       python -m clpy tune [--forget]         find the fastest matrix products on them"""
 
 
 def main(arguments: list[str]) -> int:
     match arguments:
         case ["info"]:
             return _info.show()
+        case ["tune"] | ["tune", "--forget"]:
+            return _tune.tune(forget=len(arguments) > 1)
         case ["-h" | "--help"]:
             print(USAGE)
             return 0
@@ -34,9 +37,7 @@ def main(arguments: list[str]) -> int:
 
 
 def run(arguments: list[str]) -> int:
-    _alias.install(forced=True)
-    startup = str(Path(__file__).with_name("_startup"))
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [startup, os.getenv("PYTHONPATH")]))
+    _alias.install_for_children_too()
     try:
         start(arguments)
     except Exception as error:

@@ -14,6 +14,7 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
         device_count,
         current_device,
         cache_folder,
+        opencl_handles,
         wait_for_devices
     );
     module.add_class::<PyDevice>()
@@ -32,6 +33,13 @@ fn list_devices(py: Python) -> Vec<String> {
 #[pyfunction]
 fn device_count() -> Result<usize> {
     Ok(Device::count()?)
+}
+
+/// The current device's, its context's and the current stream's.
+#[pyfunction]
+fn opencl_handles() -> Result<[usize; 3]> {
+    let device = Device::current()?;
+    Ok(clpy_core::opencl::raw_handles(device.context(), device.current_stream().queue()))
 }
 
 #[pyfunction]

@@ -1,6 +1,9 @@
 //! Matrix products.
 
-use clpy_core::{Array, DType, Number, blas};
+use clpy_core::blas::{self, tuning};
+use clpy_core::device::Device;
+use clpy_core::{Array, DType, Number};
+use indicatif::ProgressBar;
 use pyo3::prelude::*;
 
 use crate::arguments::Operand;
@@ -9,7 +12,7 @@ use crate::errors::{Result, raise};
 use crate::ndarray::NdArray;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, matmul, gemm);
+    crate::add_functions!(module, matmul, gemm, tune_products, forget_tuning);
     Ok(())
 }
 
@@ -39,6 +42,29 @@ fn gemm(
     c: PyRef<NdArray>,
 ) -> Result<()> {
     Ok(blas::gemm(factor(alpha)?, &a.array, &b.array, factor(beta)?, &c.array)?)
+}
+
+/// The dtype, size, method, its seconds and the default's seconds.
+type Winner = (String, usize, String, f64, f64);
+
+/// Times the methods on the current device, and keeps the winners.
+#[pyfunction]
+fn tune_products(py: Python) -> Result<Vec<Winner>> {
+    let bar = ProgressBar::new(0);
+    let winners = tuning::tune(|done, total| -> Result<()> {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+        Ok(py.check_signals()?)
+    })?;
+    tuning::keep(Device::current()?, &winners)?;
+    let row =
+        |w: tuning::Winner| (w.dtype, w.size, w.method.to_string(), w.seconds, w.default_seconds);
+    Ok(winners.into_iter().map(row).collect())
+}
+
+#[pyfunction]
+fn forget_tuning() -> Result<()> {
+    Ok(tuning::keep(Device::current()?, &[])?)
 }
 
 impl NdArray {

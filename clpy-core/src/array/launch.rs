@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Array;
 use crate::device::Device;
 use crate::graph::{Binding, Storage};
-use crate::opencl::{Argument, Kernel, WorkSize};
+use crate::opencl::{self, Argument, Kernel, WorkSize};
 use crate::{DType, Result};
 
 /// One parameter of a kernel. An array is passed as the start of its storage, so the kernel
@@ -48,6 +48,18 @@ impl Device {
             Parameter::Read(_) | Parameter::Write(_) => Some(None),
         });
         self.launch_bound(kernel, size, &bindings, values)
+    }
+
+    /// Like [`Self::launch`], for a library's routine. Each array comes with whether it is written.
+    pub(crate) fn launch_foreign<const N: usize>(
+        &self,
+        name: &str,
+        arrays: [(&Array, bool); N],
+        call: impl FnOnce(&opencl::Queue, [&opencl::Buffer; N]) -> opencl::Result<opencl::Event> + Send,
+    ) -> Result<()> {
+        arrays.iter().try_for_each(|(array, _)| array.check_on(self))?;
+        let bindings = arrays.map(|(array, writes)| Binding { storage: &array.storage, writes });
+        self.call_bound(name, bindings, call)
     }
 }
 

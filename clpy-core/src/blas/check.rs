@@ -10,8 +10,10 @@ use super::{Method, sum_dtype};
 use crate::device::Device;
 use crate::{Array, DType, Error, Order, Reduction, Result, Scalar, ops};
 
-static VERDICTS: LazyLock<Mutex<FxHashMap<(usize, Method, DType), bool>>> =
-    LazyLock::new(Mutex::default);
+/// A device number, a method and a dtype.
+type Subject = (usize, Method, DType);
+
+static VERDICTS: LazyLock<Mutex<FxHashMap<Subject, bool>>> = LazyLock::new(Mutex::default);
 
 pub fn is_sound(device: &Device, method: Method, dtype: DType) -> Result<bool> {
     if is_portable(method) {
@@ -48,9 +50,18 @@ pub fn pattern([rows, columns]: [usize; 2], dtype: DType, order: Order) -> Resul
 fn agrees(device: &Device, method: Method, dtype: DType) -> Result<bool> {
     let portable = Method::candidates(device, dtype)?.into_iter().find(|&other| is_portable(other));
     let Some(portable) = portable else { return Ok(false) };
-    // Enough tiles for the largest kind to be used.
-    let side = 128 * (device.capabilities().compute_units.isqrt() + 1);
-    for ([m, n, k], order, beta) in [([side, side, 80], Order::C, 0), ([67, 93, 45], Order::F, 3)] {
+    let ragged = [67, 93, 45];
+    let mut cases = vec![(ragged, Order::F, 3)];
+    if method == Method::ClBlast {
+        // It has other kernels for large matrices.
+        let large = if device.is_cpu() { [1031, 1040, 1024] } else { [2055, 2064, 2048] };
+        cases.extend([(ragged, Order::C, 0), (large, Order::C, 0), (large, Order::F, 3)]);
+    } else {
+        // Enough tiles for the largest kind to be used.
+        let side = 128 * (device.capabilities().compute_units.isqrt() + 1);
+        cases.push(([side, side, 80], Order::C, 0));
+    }
+    for ([m, n, k], order, beta) in cases {
         let solve = |method: Method, dtype: DType| {
             let c = match beta {
                 0 => Array::full(&[m, n], Scalar::cast(f64::NAN.into(), dtype))?,

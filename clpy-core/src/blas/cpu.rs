@@ -3,11 +3,11 @@
 use super::problem::Problem;
 use super::{Method, Tile, sum_dtype};
 use crate::device::Device;
-use crate::opencl::Argument;
 use crate::primitives::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, Result};
 
 static REGISTERS: Template = template!("registers" using "problem");
+static UNROLLED: Template = template!("unrolled" using "problem");
 
 /// A block of `b` takes half of a second-level cache of this many bytes for each of a vector's.
 const CACHE_PER_VECTOR_BYTE: usize = 1 << 14;
@@ -40,7 +40,15 @@ pub fn parts(device: &Device, problem: &Problem) -> usize {
     if problem.c.size() < cores << 12 { cores.min(k >> 11).max(1) } else { 1 }
 }
 
+/// Whether the matrices are so small and so many that a kernel for their very sizes pays.
+pub fn is_tiny_stack(matrices: usize, [m, n, k]: [usize; 3]) -> bool {
+    matrices >= 1 << 11 && m.max(n).max(k) <= 8 && m * n * k <= 216
+}
+
 pub fn launch(tile: Tile, problem: &Problem) -> Result<()> {
+    if is_tiny_stack(problem.matrices(), problem.sizes()) {
+        return launch_unrolled(problem);
+    }
     let (device, dtype) = (Device::current()?, sum_dtype(problem.c.dtype()));
     let ([m, n, k], vector_bytes) = (problem.sizes(), device.capabilities().vector_bytes);
     let lanes = (vector_bytes / dtype.size()).min(n).next_power_of_two().clamp(2, 16);
@@ -74,21 +82,21 @@ pub fn launch(tile: Tile, problem: &Problem) -> Result<()> {
         Define::Number("ROWS", rows),
         Define::Number("VECTORS", vectors),
     ])?;
-    let [alpha, beta] = [problem.alpha, problem.beta].map(|x| x.astype(dtype).to_bytes());
-    let words = problem.words();
-    let values = [
-        Pass::Read(&problem.a),
-        Pass::Read(&problem.b),
-        Pass::Write(&problem.c),
-        Pass::Value(Argument::Words(&words)),
-        Pass::Value(Argument::Bytes(&alpha)),
-        Pass::Value(Argument::Bytes(&beta)),
-        Pass::Write(&scratch),
-        Pass::Size(room),
-        Pass::Size(bands),
-        Pass::Size(block),
-        Pass::Size(depth),
-        Pass::Size(strip),
-    ];
-    kernels.launch("product", Grid::Groups(bands * stretches), &values)
+    let sizes = [room, bands, block, depth, strip].map(Pass::Size);
+    let more = [&[Pass::Write(&scratch)], &sizes[..]].concat();
+    problem.run(&kernels, "product", Grid::Groups(bands * stretches), &more)
+}
+
+fn launch_unrolled(problem: &Problem) -> Result<()> {
+    let [m, n, k] = problem.sizes();
+    let step = |x: &Array, unknown| if x.matrix_strides()[1] == 1 { "1" } else { unknown };
+    let kernels = UNROLLED.with(&[
+        Define::Type("T", sum_dtype(problem.c.dtype())),
+        Define::Number("M", m),
+        Define::Number("N", n),
+        Define::Number("K", k),
+        Define::Text("B_COLUMN", step(&problem.b, "p.b.column")),
+        Define::Text("C_COLUMN", step(&problem.c, "p.c.column")),
+    ])?;
+    problem.run(&kernels, "tiny_products", Grid::Tasks(problem.matrices(), m * n * k), &[])
 }

@@ -4,8 +4,7 @@ use super::method::{Forced, forced};
 use super::problem::Problem;
 use super::{Method, Tile, sum_dtype};
 use crate::device::Device;
-use crate::opencl::Argument;
-use crate::primitives::template::{Define, Grid, Pass, Template, template};
+use crate::primitives::template::{Define, Grid, Template, template};
 use crate::{Array, DType, Result};
 
 static SCALAR_UNITS: Template = template!("tiles" using "problem", "scalar_units");
@@ -96,7 +95,9 @@ pub fn launch(mut tile: Tile, split: Option<bool>, problem: &Problem) -> Result<
     };
     let (a, b) = (reading(&problem.a), reading(&problem.b.matrix_transpose()?));
     let [tile_rows, tile_columns] = group_tile(device, tile);
+    let name = if split.is_some() { "on_matrix_units" } else { "product" };
     let kernels = if split.is_some() { &MATRIX_UNITS } else { &SCALAR_UNITS }.with(&[
+        Define::Text("NAME", name),
         Define::Type("T", sum),
         Define::Type("In", input),
         Define::Type("Out", output),
@@ -116,15 +117,5 @@ pub fn launch(mut tile: Tile, split: Option<bool>, problem: &Problem) -> Result<
         Define::Flag("SPLIT", split == Some(true)),
         Define::Flag("PTX", device.capabilities().inline_ptx),
     ])?;
-    let [alpha, beta] = [problem.alpha, problem.beta].map(|x| x.astype(sum).to_bytes());
-    let words = problem.words();
-    let values = [
-        Pass::Read(&problem.a),
-        Pass::Read(&problem.b),
-        Pass::Write(&problem.c),
-        Pass::Value(Argument::Words(&words)),
-        Pass::Value(Argument::Bytes(&alpha)),
-        Pass::Value(Argument::Bytes(&beta)),
-    ];
-    kernels.launch("product", Grid::Groups(groups(device, tile, problem)), &values)
+    problem.run(&kernels, name, Grid::Groups(groups(device, tile, problem)), &[])
 }

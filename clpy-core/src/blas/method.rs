@@ -1,12 +1,14 @@
 //! The ways of solving a real problem, and the choice among them.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::problem::Problem;
-use super::{check, cpu, gpu, sum_dtype};
+use super::{check, cpu, gpu, library, sum_dtype, tuning};
 use crate::device::Device;
+use crate::error::bail;
 use crate::{DType, Error, Result};
 
 /// The sums that a work-item keeps, and how much of k it takes at a time.
@@ -33,6 +35,20 @@ pub enum Method {
         tile: Tile,
         split: bool,
     },
+    ClBlast,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, Tile { rows, columns, depth }) = match self {
+            Self::Registers(tile) => ("registers", tile),
+            Self::LocalMemory(tile) => ("local memory", tile),
+            Self::MatrixUnits { tile, split: false } => ("matrix units", tile),
+            Self::MatrixUnits { tile, split: true } => ("older matrix units", tile),
+            Self::ClBlast => return f.write_str("CLBlast"),
+        };
+        write!(f, "{name}, {rows} x {columns} x {depth}")
+    }
 }
 
 /// A value of `CLPY_BLAS`, which sends every product but the thinnest one way.
@@ -66,13 +82,27 @@ impl Method {
 
     pub(super) fn choose(device: &'static Device, problem: &Problem) -> Result<Self> {
         let dtype = problem.a.dtype();
-        for method in Self::candidates(device, dtype)? {
+        let (own, name) = (Self::candidates(device, dtype)?, &device.info().name);
+        let preferred = match forced()? {
+            None => tuning::method_for(device, problem),
+            Some(Forced::ClBlast) if matches!(dtype, DType::Float32 | DType::Float64) => {
+                if !library::supports(dtype) || !check::is_sound(device, Self::ClBlast, dtype)? {
+                    bail!(Setting, "CLPY_BLAS=clblast: CLBlast is missing, or fails on '{name}'");
+                }
+                Some(Self::ClBlast)
+            }
+            Some(_) => None,
+        };
+        let is_usable = |method: &Self| match method {
+            Self::ClBlast => library::supports(dtype) && library::takes(problem),
+            _ => own.contains(method),
+        };
+        for &method in preferred.filter(is_usable).iter().chain(&own) {
             if check::is_sound(device, method, dtype)? {
                 return Ok(method);
             }
         }
-        let name = &device.info().name;
-        Err(Error::Unsupported(format!("'{name}' has too little local memory for a product")))
+        bail!(Unsupported, "'{name}' has too little local memory for a product")
     }
 
     /// Whether it takes `dtype` as it is.
@@ -85,6 +115,7 @@ impl Method {
         match self {
             Self::Registers(_) => cpu::parts(device, problem),
             Self::LocalMemory(_) | Self::MatrixUnits { .. } => gpu::parts(device, problem),
+            Self::ClBlast => 1,
         }
     }
 
@@ -93,6 +124,7 @@ impl Method {
             Self::Registers(tile) => cpu::launch(tile, problem),
             Self::LocalMemory(tile) => gpu::launch(tile, None, problem),
             Self::MatrixUnits { tile, split } => gpu::launch(tile, Some(split), problem),
+            Self::ClBlast => library::launch(problem),
         }
     }
 }

@@ -6,8 +6,10 @@
 mod check;
 mod cpu;
 mod gpu;
+mod library;
 mod method;
 mod problem;
+pub mod tuning;
 
 pub use method::{Method, Tile};
 
@@ -74,6 +76,12 @@ impl Array {
 ///
 /// `c` may be any view, and may overlap `a` or `b`. If `beta` is zero, it is not read.
 pub fn gemm(alpha: Number, a: &Array, b: &Array, beta: Number, c: &Array) -> Result<()> {
+    let apart = |x: &Array| if x.shares_storage(c) { x.copy(Order::Keep) } else { Ok(x.clone()) };
+    gemm_apart(alpha, &apart(a)?, &apart(b)?, beta, c)
+}
+
+/// [`gemm`] without copies, for a `c` that has no element in common with `a` or `b`.
+pub fn gemm_apart(alpha: Number, a: &Array, b: &Array, beta: Number, c: &Array) -> Result<()> {
     if a.ndim() < 2 || b.ndim() < 2 {
         bail!(Value, "gemm needs at least two axes in each operand");
     }
@@ -87,7 +95,7 @@ pub fn gemm(alpha: Number, a: &Array, b: &Array, beta: Number, c: &Array) -> Res
     if fuses(a, b, &shape)? {
         return accumulate(alpha, &fused(a, b, dtype)?, beta, c);
     }
-    let operand = |x: &Array| match x.dtype() == dtype && !x.shares_storage(c) {
+    let operand = |x: &Array| match x.dtype() == dtype {
         true => Ok(x.clone()),
         false => x.astype(dtype, Order::Keep),
     };
@@ -133,17 +141,17 @@ fn fuses(a: &Array, b: &Array, shape: &[usize]) -> Result<bool> {
     let (thinnest, work) = (rows.min(columns), results.saturating_mul(k));
     Ok(match (method::forced()?.is_some(), Device::current()?.is_cpu()) {
         (true, _) => thinnest == 1,
+        (false, true) if m * n > 1 && cpu::is_tiny_stack(results / (m * n), [m, n, k]) => false,
         (false, true) => thinnest == 1 || work <= 1 << 10,
         (false, false) => thinnest <= 4 || rows * columns <= 1 << 8 || work <= 1 << 20,
     })
 }
 
-/// The products are never stored, nor rounded to float16.
+/// The products are never stored, nor rounded to a half.
 fn fused(a: &Array, b: &Array, dtype: DType) -> Result<Array> {
-    let working = if dtype == DType::Float16 { DType::Float32 } else { dtype };
     let a = a.cast(dtype)?.with_axis(a.ndim())?;
     let b = b.cast(dtype)?.with_axis(b.ndim() - 2)?;
-    let options = Options { dtype: Some(working), ..Options::default() };
+    let options = Options { dtype: Some(dtype.accumulator()), ..Options::default() };
     let products = ops::MULTIPLY.call(&[(&a).into(), (&b).into()], options)?.swap_remove(0);
     if let [batch @ .., m, 1, n] = products.shape() {
         return products.shaped(&[batch, &[*m, *n]].concat())?.cast(dtype);

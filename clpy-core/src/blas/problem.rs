@@ -5,13 +5,15 @@ use smallvec::{SmallVec, smallvec};
 use super::{Method, accumulate, sum_dtype};
 use crate::device::Device;
 use crate::layout::{self, Shape, Strides};
+use crate::opencl::Argument;
+use crate::primitives::template::{Grid, Kernels, Pass};
 use crate::{Array, DType, Order, Reduction, Result, Scalar, ops};
 
 /// How many leading axes the kernels can walk.
 const BATCH_AXES: usize = 3;
 
 /// `c = alpha * a @ b + beta * c`. The arrays have the same leading axes, none is empty, and `c`
-/// shares no storage with the others.
+/// shares no element with the others.
 #[derive(Clone)]
 pub struct Problem {
     pub alpha: Scalar,
@@ -41,7 +43,7 @@ impl Problem {
     }
 
     /// The `Problem` of `problem.cl`.
-    pub fn words(&self) -> SmallVec<[u64; 24]> {
+    fn words(&self) -> SmallVec<[u64; 24]> {
         let missing = BATCH_AXES - self.c.batch_shape().len();
         let mut words: SmallVec<_> = self.sizes().map(|size| size as u64).into_iter().collect();
         words.extend(std::iter::repeat_n(1, missing));
@@ -52,6 +54,28 @@ impl Problem {
             words.extend(array.strides().iter().map(|&stride| stride as u64));
         }
         words
+    }
+
+    /// Launches a kernel whose parameters start with this problem, and go on with `more`.
+    pub fn run(
+        &self,
+        kernels: &Kernels,
+        name: &'static str,
+        grid: Grid,
+        more: &[Pass],
+    ) -> Result<()> {
+        let (words, sum) = (self.words(), sum_dtype(self.c.dtype()));
+        let [alpha, beta] = [self.alpha, self.beta].map(|factor| factor.astype(sum).to_bytes());
+        let mut values: SmallVec<[_; 12]> = smallvec![
+            Pass::Read(&self.a),
+            Pass::Read(&self.b),
+            Pass::Write(&self.c),
+            Pass::Value(Argument::Words(&words)),
+            Pass::Value(Argument::Bytes(&alpha)),
+            Pass::Value(Argument::Bytes(&beta)),
+        ];
+        values.extend_from_slice(more);
+        kernels.launch(name, grid, &values)
     }
 
     pub fn solve(self) -> Result<()> {
@@ -198,8 +222,9 @@ impl Problem {
     /// Walks the leading axes that a kernel cannot.
     fn launch(&self, method: Method) -> Result<()> {
         let batch = self.c.batch_shape();
+        let walked = if method == Method::ClBlast { 0 } else { BATCH_AXES };
         let shortest = (0..batch.len()).min_by_key(|&axis| batch[axis]);
-        let Some(axis) = shortest.filter(|_| batch.len() > BATCH_AXES) else {
+        let Some(axis) = shortest.filter(|_| batch.len() > walked) else {
             return method.launch(self);
         };
         (0..batch[axis] as isize).try_for_each(|index| {

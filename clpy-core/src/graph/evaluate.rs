@@ -261,7 +261,11 @@ impl Device {
         &self,
         name: &str,
         bindings: [Binding; N],
-        call: impl FnOnce(&crate::opencl::Queue, [&Buffer; N]) -> crate::opencl::Result<crate::opencl::Event> + Send,
+        call: impl FnOnce(
+            &crate::opencl::Queue,
+            [&Buffer; N],
+        ) -> crate::opencl::Result<crate::opencl::Event>
+        + Send,
     ) -> Result<()> {
         let (origin, stream) = (Origin::current(), self.current_stream());
         let mut graph = self.settle(&bindings, &stream, origin)?;

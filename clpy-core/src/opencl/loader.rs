@@ -39,7 +39,7 @@ pub fn platforms(prefixes: &[PathBuf]) -> Vec<Platform> {
 }
 
 /// Opens a library for the life of the process: drivers do not survive being unloaded.
-fn open(path: &Path) -> Option<&'static Library> {
+pub(super) fn open(path: &Path) -> Option<&'static Library> {
     // SAFETY: these are OpenCL drivers and loaders, whose initialisers any OpenCL program runs.
     let library = unsafe { Library::new(path) }.ok()?;
     Some(Box::leak(Box::new(library)))

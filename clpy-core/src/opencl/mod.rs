@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod buffer;
+pub(crate) mod clblast;
 mod loader;
 mod platform;
 mod program;
@@ -134,6 +135,11 @@ macro_rules! handle {
             }
         })?
     };
+}
+
+/// The `cl_device_id`, `cl_context` and `cl_command_queue`, for code that calls OpenCL itself.
+pub fn raw_handles(context: &Context, queue: &Queue) -> [usize; 3] {
+    [context.device.0, context.raw.0, queue.0].map(<*mut _>::expose_provenance)
 }
 
 use {call, create, handle};

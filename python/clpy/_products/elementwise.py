@@ -19,7 +19,7 @@ __all__ = ["cross", "kron", "outer"]
 
 def outer(a: ndarray, b: ndarray, out: ndarray | None = None) -> ndarray:
     """The matrix of each element of `a` times each element of `b`."""
-    return multiply.outer(device_array(a).ravel(), device_array(b).ravel(), out=out)
+    return multiply(device_array(a).ravel()[:, None], device_array(b).ravel(), out=out)
 
 
 def kron(a: Any, b: Any) -> Any:

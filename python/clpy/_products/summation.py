@@ -120,16 +120,15 @@ def einsum(*arguments: Any, dtype: DType = None, optimize: Any = False) -> ndarr
     """Multiplies operands whose axes are labelled, and sums over labels not in the output.
 
     Operands are contracted in pairs, in a cheap order unless `optimize` gives one. One operand
-    that is not summed over gives a view.
+    that is not summed over gives a view, whatever `dtype` says.
     """
     subscripts, operands = split_arguments(arguments)
     arrays = [asanyarray(operand) for operand in operands]
     equation, path = _plan(subscripts, tuple(a.shape for a in arrays), _strategy(optimize))
     output, dtype = equation.output, result_type(*arrays) if dtype is None else numpy.dtype(dtype)
-    tensors = [
-        Tensor(array.astype(dtype, copy=False), labels).diagonal()
-        for array, labels in zip(arrays, equation.inputs, strict=True)
-    ]
+    if len(arrays) > 1 or len(output) < len(equation.sizes):
+        arrays = [array.astype(dtype, copy=False) for array in arrays]
+    tensors = [Tensor(*pair).diagonal() for pair in zip(arrays, equation.inputs, strict=True)]
     if len(tensors) == 1:
         return tensors[0].keeping(output).spread(output)
 

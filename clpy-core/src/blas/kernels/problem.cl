@@ -13,6 +13,7 @@ typedef struct { long m, n, k, batch[3]; Layout a, b, c; } Problem;
     matrix_start(problem.layout, problem.batch[1], problem.batch[2], matrix)
 
 INLINE long matrix_start(Layout layout, long middle, long inner, long matrix) {
+    if (matrix < inner) return layout.start + matrix * layout.batch[2];
     const long run = quotient(matrix, inner), outer = quotient(run, middle);
     return layout.start + outer * layout.batch[0] + (run - outer * middle) * layout.batch[1]
         + (matrix - run * inner) * layout.batch[2];

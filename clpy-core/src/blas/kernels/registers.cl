@@ -44,14 +44,25 @@ OUT_OF_LINE void pack(
     }
 }
 
-OUT_OF_LINE void update_slowly(
+// For a tile at the edge of c, or whose columns are not adjacent.
+OUT_OF_LINE void update_ragged(
     global T* c, long row, long column, const T* sums, int height, int width, T beta
 ) {
-    for (int i = 0; i < height; i++)
-        _Pragma("nounroll") for (int j = 0; j < width; j++) {
-            global T* to = c + i * row + j * column;
-            *to = beta == 0 ? sums[i * PANEL + j] : sums[i * PANEL + j] + beta * *to;
+    const int whole = column == 1 ? width / LANES * LANES : 0;
+    for (int j = 0; j < whole; j += LANES)
+        for (int i = 0; i < height; i++) {
+            const Vector sum = LOAD(sums + i * PANEL + j);
+            STORE(beta == 0 ? sum : sum + beta * LOAD(c + i * row + j), c + i * row + j);
         }
+    for (int j = whole; j < width; j++) {
+        global T* to = c + j * column;
+        if (beta == 0) {
+            UNROLL for (int i = 0; i < ROWS; i++) if (i < height) to[i * row] = sums[i * PANEL + j];
+        } else {
+            UNROLL for (int i = 0; i < ROWS; i++)
+                if (i < height) to[i * row] = sums[i * PANEL + j] + beta * to[i * row];
+        }
+    }
 }
 
 INLINE void multiply_tile(
@@ -81,7 +92,7 @@ INLINE void multiply_tile(
         UNROLL for (int i = 0; i < ROWS; i++)
             UNROLL for (int j = 0; j < VECTORS; j++)
                 STORE(alpha * sums[i][j], spilled + i * PANEL + j * LANES);
-        update_slowly(c, row, column, spilled, height, width, beta);
+        update_ragged(c, row, column, spilled, height, width, beta);
     }
 }
 

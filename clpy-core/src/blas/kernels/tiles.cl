@@ -55,7 +55,7 @@ INLINE void stash(local In* tile, const Chunk* chunks, int lines, bool along_k) 
 // Neighbouring groups go down a band of this many tiles, so that they share what is cached.
 #define BAND 8
 
-KERNEL product(
+KERNEL NAME(
     global const In* a, global const In* b, global Out* c, const Problem p, T alpha, T beta
 ) {
     local In a_tiles[2][ROOM(TILE_ROWS, A_ALONG_K)] __attribute__((aligned(32)));

@@ -1,0 +1,153 @@
+//! The values of macros, which clang works out, and the sets that they fall into.
+
+use std::collections::{HashMap, HashSet};
+
+use libclang::{Cursor, Kind, Unit};
+
+use super::Reader;
+use super::groups::Group;
+use super::types::primitive;
+use crate::Error;
+use crate::model::{Constant, Definition, Header, Primitive, Set, SetKind, Type, Value, mentions};
+
+const PROBE: &str = "__headercvt_value_of_";
+
+/// The tokens after a macro's name.
+fn body(cursor: Cursor) -> Vec<String> {
+    let (Some(start), Some(end)) = (cursor.extent().start(), cursor.extent().end()) else {
+        return vec![];
+    };
+    start.tokens(end.offset() - start.offset()).into_iter().skip(1).collect()
+}
+
+/// Whether a macro's expansion stays within one declaration, so that it cannot spoil the next.
+fn is_contained(name: &str, macros: &HashMap<String, Cursor>, seen: &mut HashSet<String>) -> bool {
+    let Some(&cursor) = macros.get(name).filter(|_| seen.insert(name.into())) else { return true };
+    let tokens = body(cursor);
+    let count = |wanted: &str| tokens.iter().filter(|token| *token == wanted).count();
+    (count("("), count("["), count("{") + count("}") + count(";")) == (count(")"), count("]"), 0)
+        && tokens.iter().all(|token| is_contained(token, macros, seen))
+}
+
+/// Parses the header again, with a variable for each macro after it.
+pub fn evaluate(
+    everything: &[Cursor],
+    chosen: &[Cursor],
+    parse: impl FnOnce(&str) -> Result<Unit, Error>,
+) -> Result<HashMap<String, Value>, Error> {
+    let is_macro = |cursor: &&Cursor| cursor.kind() == Kind::Macro;
+    let macros =
+        everything.iter().filter(is_macro).map(|&cursor| (cursor.name(), cursor)).collect();
+    let mut names: Vec<_> = chosen.iter().filter(is_macro).map(|cursor| cursor.name()).collect();
+    let mut seen = HashSet::new();
+    names.retain(|name| {
+        seen.insert(name.clone()) && is_contained(name, &macros, &mut HashSet::new())
+    });
+    let probe = |name: &String| format!("static const __auto_type {PROBE}{name} = {name};\n");
+    let probes: String = names.iter().map(probe).collect();
+    let unit = parse(&format!("\n\n#if __INCLUDE_LEVEL__ == 0\n{probes}#endif\n"))?;
+
+    let errors = unit.errors().into_iter().filter_map(|error| error.position);
+    let faulty: HashSet<_> = errors.map(|position| position.presumed()).collect();
+    let value = |variable: Cursor| {
+        let name = variable.name().strip_prefix(PROBE)?.to_owned();
+        (!faulty.contains(&variable.position()?.presumed())).then_some((name, value_of(variable)?))
+    };
+    Ok(unit.root().children().into_iter().filter_map(value).collect())
+}
+
+fn value_of(variable: Cursor) -> Option<Value> {
+    let mut inner = variable.initializer()?;
+    while let (Kind::Paren | Kind::UnexposedExpr, &[only]) = (inner.kind(), &inner.children()[..]) {
+        inner = only;
+    }
+    if inner.kind() == Kind::StringLiteral {
+        return unescaped(&inner.name()).filter(|text| !text.contains(&0)).map(Value::Text);
+    }
+    let ty = variable.ty().declaration().map_or(variable.ty(), Cursor::underlying_type);
+    let ty = primitive(ty)?;
+    Some(match variable.evaluate()? {
+        libclang::Constant::Float(value) => Value::Float(value, ty),
+        libclang::Constant::Integer(value) if ty.is_integer() => Value::Integer(value, ty),
+        libclang::Constant::Integer(value) => Value::Integer(value, Primitive::named("int")?),
+    })
+}
+
+/// The bytes of a narrow string as clang prints it.
+fn unescaped(literal: &str) -> Option<Vec<u8>> {
+    let mut rest = literal.strip_prefix('"')?.strip_suffix('"')?.bytes();
+    let mut bytes = vec![];
+    while let Some(byte) = rest.next() {
+        bytes.push(match (byte, if byte == b'\\' { rest.next()? } else { 0 }) {
+            (b'\\', high @ b'0'..=b'3') => {
+                u8::from_str_radix(str::from_utf8(&[high, rest.next()?, rest.next()?]).ok()?, 8)
+                    .ok()?
+            }
+            (b'\\', letter) => match b"abtnvfr".iter().position(|&known| known == letter) {
+                Some(index) => 7 + index as u8,
+                None => letter,
+            },
+            _ => byte,
+        });
+    }
+    Some(bytes)
+}
+
+impl Reader<'_> {
+    /// Adds each macro to the set of its group, or else to the loose constants.
+    pub(super) fn constants(&mut self, groups: &[Group], is_asked_for: impl Fn(&Cursor) -> bool) {
+        let mut seen: HashSet<_> = self.header.names().map(str::to_owned).collect();
+        for group in groups {
+            for &cursor in group.macros.iter().filter(|cursor| seen.insert(cursor.name())) {
+                let name = cursor.name();
+                match self.values.remove(&name) {
+                    Some(Value::Integer(value, _))
+                        if let Some(set) = set_for(&mut self.header, group, value) =>
+                    {
+                        set.members.push((name, value))
+                    }
+                    _ if !is_asked_for(&cursor) => {}
+                    Some(value) => self.header.constants.push(Constant { name, value }),
+                    None if cursor.is_function_like_macro() => {
+                        self.omit(cursor, "it is a macro with parameters".into())
+                    }
+                    None if body(cursor).is_empty() => {}
+                    None => self.omit(cursor, "it is not a number or a string".into()),
+                }
+            }
+        }
+    }
+}
+
+/// The set that takes `value` for the group, which is made of its typedefs if need be.
+fn set_for<'h>(header: &'h mut Header, group: &Group, value: i128) -> Option<&'h mut Set> {
+    let (first, size) = group.typedefs.first()?;
+    let named = Type::Named(first.clone());
+    let base = match (header.resolved(&named), header.meaning(&named)) {
+        (&Type::Primitive(base), _) | (_, Some(&Definition::Set(Set { base, .. }))) => base,
+        _ => return None,
+    };
+    let least = if base.is_unsigned() { 0 } else { -1 << (8 * size - 1) };
+    if !(least..least + (1 << (8 * size))).contains(&value) {
+        return None;
+    }
+    if let Some(Definition::Alias(target)) = header.definition(first) {
+        let parent = if let Type::Named(parent) = target { parent.as_str() } else { "" };
+        let description = format!("{first} {parent} {}", group.heading);
+        let is_flags = mentions(&description, &["flag", "bitfield", "mask"]) && base.is_unsigned();
+        let kind = if is_flags { SetKind::Flags } else { SetKind::Enumeration };
+        for (name, definition) in &mut header.types {
+            if name == first {
+                *definition = Definition::Set(Set { kind, base, members: vec![] });
+            } else if group.typedefs.contains(&(name.clone(), *size))
+                && matches!(definition, Definition::Alias(_))
+            {
+                *definition = Definition::Alias(named.clone());
+            }
+        }
+    }
+    match &mut header.types.iter_mut().find(|entry| entry.0 == *first)?.1 {
+        Definition::Set(set) => Some(set),
+        _ => None,
+    }
+}
