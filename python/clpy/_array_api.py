@@ -37,9 +37,9 @@ class __array_namespace_info__:
         return numpy.__array_namespace_info__().default_dtypes()  # type: ignore[return-value]
 
     def dtypes(self, *, device: Device | None = None, kind: Any = None) -> dict[str, Any]:
-        has_fp64 = Device(device).capabilities["fp64"]
-        dtypes = numpy.__array_namespace_info__().dtypes(kind=kind)
-        return {name: dtype for name, dtype in dtypes.items() if has_fp64 or dtype.char not in "dD"}
+        lacking = () if Device(device).capabilities["fp64"] else ("float64", "complex128")
+        names = numpy.__array_namespace_info__().dtypes(kind=kind)
+        return {name: numpy.dtype(name) for name in names if name not in lacking}
 
 
 def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> ndarray:

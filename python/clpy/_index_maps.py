@@ -16,7 +16,8 @@ def positions_in(a: ndarray, indices: Mapping[int, ndarray]) -> ndarray:
     """Where in the storage `a` is, with `indices`, all in range, standing in for some axes."""
     steps = [stride // a.itemsize for stride in a.strides]
     kept = [1 if axis in indices else n for axis, n in enumerate(a.shape)]
-    positions = ramp(kept, a._offset, steps)
+    # Indices for every axis give the shape by themselves, even one of fewer axes.
+    positions = ramp(kept, a._offset, steps) if len(indices) < a.ndim else ramp((), a._offset, ())
     for axis, index in indices.items():
         positions = positions + index * steps[axis]
     return positions

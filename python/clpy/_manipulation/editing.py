@@ -7,10 +7,11 @@ import numpy
 
 from .._arguments import device_array, integers, one_axis
 from .._creation import asarray, ones, zeros
-from .._index_maps import counting, flat_positions, remap
-from .._native import ndarray, ramp, ufunc
+from .._index_maps import counting, remap
+from .._native import ndarray, ufunc
 from .._typing import ArrayLike, Shape
 from .joining import concatenate, stack
+from .rearranging import tile
 
 __all__ = ["append", "delete", "resize", "trim_zeros"]
 
@@ -58,10 +59,10 @@ def _kept(selection: ndarray, extent: int) -> ndarray:
 def resize(a: ArrayLike, new_shape: Shape) -> ndarray:
     """The elements of `a` in C order, repeated or cut short to fill a new shape."""
     a, shape = asarray(a), integers(new_shape)
-    if a.size == 0:
+    size = math.prod(shape)
+    if a.size == 0 or min(shape, default=1) <= 0:
         return zeros(shape, a.dtype)
-    index = ramp(shape, 0, [math.prod(shape[axis + 1 :]) for axis in range(len(shape))])
-    return a._gather(flat_positions(a, index % a.size))
+    return tile(a.ravel()[:size], -(-size // a.size))[:size].reshape(shape)
 
 
 def trim_zeros(filt: ndarray, trim: str = "fb") -> ndarray:

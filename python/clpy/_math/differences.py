@@ -68,12 +68,15 @@ def unwrap(
     p = asarray(p)
     steps = diff(p, axis=axis)
     dtype = result_type(steps, period)
+    if dtype.kind == "u":
+        raise TypeError(f"{dtype} cannot hold the negative steps that unwrap looks for")
     steps, half = steps.astype(dtype, copy=False), period // 2 if dtype.kind in "iu" else period / 2
     shortest = (steps + half) % period - half
     if 2 * half == period:
         # Half a period is as far in either direction, so it keeps its own.
         shortest = where((shortest == -half) & (steps > 0), half, shortest)
-    is_small = abs(steps) < (period / 2 if discont is None else discont)
+    limit = period / 2 if discont is None else discont
+    is_small = abs(steps) < (math.ceil(limit) if dtype.kind == "i" else limit)
     result = p.astype(dtype)
     later = result[along(one_axis(axis, p.ndim), 1, None)]
     later[...] = later + where(is_small, 0, shortest - steps).cumsum(axis)

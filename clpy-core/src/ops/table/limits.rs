@@ -1,7 +1,7 @@
-//! What C and the array API standard prescribe for complex functions of infinite and NaN parts.
+//! What C and the array API standard prescribe for complex functions at poles, infinities and NaN.
 //! Each takes the argument and the general formula's result.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, LN_2};
 
 use crate::ir::{Complex, Value};
 
@@ -45,5 +45,9 @@ pub fn asinh(z: Complex, result: Complex) -> Complex {
 }
 
 pub fn atanh(z: Complex, result: Complex) -> Complex {
-    Complex::new(result.re.unless(z.re.eq(0), z.re), result.im.unless(z.im.is_nan(), z.im))
+    // Beside the poles, the square of the imaginary part underflows.
+    let beside_pole = z.re.fabs().eq(1) & z.im.fabs().lt(1e-15);
+    let re = result.re.unless(beside_pole, (z.im.fabs().log() - LN_2) * -0.5 * z.re);
+    let im = result.im.unless(z.is_nan() & !z.im.is_infinite(), f64::NAN);
+    Complex::new(re.unless(z.re.eq(0), z.re), im)
 }
