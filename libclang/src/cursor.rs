@@ -56,6 +56,8 @@ impl<'u> Cursor<'u> {
         is_mutable_field = clang_CXXField_isMutable,
         is_default_constructor = clang_CXXConstructor_isDefaultConstructor,
         is_copy_constructor = clang_CXXConstructor_isCopyConstructor,
+        is_copy_assignment = clang_CXXMethod_isCopyAssignmentOperator,
+        is_move_assignment = clang_CXXMethod_isMoveAssignmentOperator,
         is_move_constructor = clang_CXXConstructor_isMoveConstructor,
     }
 

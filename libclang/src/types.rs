@@ -87,6 +87,19 @@ impl<'u> Type<'u> {
             .collect()
     }
 
+    /// The template arguments of a class that are types, with packs expanded.
+    pub fn type_arguments(self) -> Vec<Self> {
+        (0..clang!(clang_Type_getNumTemplateArguments(self.raw)))
+            .map(|index| {
+                Self::new(
+                    clang!(clang_Type_getTemplateArgumentAsType(self.raw, index as _)),
+                    self.unit,
+                )
+            })
+            .filter(|argument| argument.raw.kind != clang_sys::CXType_Invalid)
+            .collect()
+    }
+
     /// The size in bytes, if the type is complete.
     pub fn size(self) -> Option<u64> {
         clang!(clang_Type_getSizeOf(self.raw)).try_into().ok()

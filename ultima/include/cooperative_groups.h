@@ -1,11 +1,24 @@
 // Cooperative groups within one block.
 #pragma once
 
+#include <type_traits>
+#include <ultima/warp.h>
+
 namespace __ultima {
 
 __device__ unsigned count_bits(unsigned) __opencl("popcount");
 
 __device__ inline unsigned lanes_below() { return (1u << (lane() & 31)) - 1; }
+
+// The value that the thread of rank `source` passes.
+template <class T> __ultima_collective __device__ T read_thread(T value, unsigned source) {
+    __shared__ unsigned char thread_bytes[__ULTIMA_MAX_THREADS__][sizeof(T)];
+    memcpy(thread_bytes[thread_rank()], &value, sizeof(T));
+    local_barrier();
+    if (source < block_threads()) memcpy(&value, thread_bytes[source], sizeof(T));
+    local_barrier();
+    return value;
+}
 
 }  // namespace __ultima
 
@@ -50,11 +63,14 @@ struct grid_group {
 };
 
 template <unsigned Size, class Parent = void> class thread_block_tile {
-    static_assert(Size <= 32 && (Size & (Size - 1)) == 0, "a tile has 1, 2, 4, 8, 16 or 32 threads");
+    static_assert((Size & (Size - 1)) == 0, "the size of a tile is a power of two");
     unsigned parent_threads;
 
     __device__ static unsigned first_lane() { return __ultima::lane() / Size * Size; }
-    __device__ static unsigned lanes() { return ~0u >> (32 - Size) % 32 << first_lane() % 32; }
+    __device__ static unsigned lanes() {
+        static_assert(Size <= 32, "a tile of several warps has only sync, shfl, shfl_xor and reduce");
+        return ~0u >> (32 - Size) % 32 << first_lane() % 32;
+    }
 
 public:
     __device__ explicit thread_block_tile(unsigned parent_threads) : parent_threads(parent_threads) {}
@@ -66,13 +82,22 @@ public:
     __device__ static unsigned thread_rank() { return __ultima::thread_rank() % Size; }
     __device__ unsigned meta_group_size() const { return (parent_threads + Size - 1) / Size; }
     __device__ unsigned meta_group_rank() const { return __ultima::thread_rank() / Size % meta_group_size(); }
-    __device__ static void sync() { __syncwarp(lanes()); }
+    __device__ static void sync() {
+        if constexpr (Size > 32) __syncthreads();
+        else __syncwarp(lanes());
+    }
     __device__ operator thread_group() const { return {Size, thread_rank()}; }
 
-    template <class T> __device__ static T shfl(T value, int source) { return __shfl_sync(lanes(), value, source, Size); }
+    template <class T> __device__ static T shfl(T value, int source) {
+        if constexpr (Size > 32) return __ultima::read_thread(value, __ultima::thread_rank() / Size * Size + source % Size);
+        else return __shfl_sync(lanes(), value, source, Size);
+    }
     template <class T> __device__ static T shfl_up(T value, unsigned delta) { return __shfl_up_sync(lanes(), value, delta, Size); }
     template <class T> __device__ static T shfl_down(T value, unsigned delta) { return __shfl_down_sync(lanes(), value, delta, Size); }
-    template <class T> __device__ static T shfl_xor(T value, unsigned flip) { return __shfl_xor_sync(lanes(), value, flip, Size); }
+    template <class T> __device__ static T shfl_xor(T value, unsigned flip) {
+        if constexpr (Size > 32) return shfl(value, thread_rank() ^ flip);
+        else return __shfl_xor_sync(lanes(), value, flip, Size);
+    }
     __device__ static int any(int predicate) { return __any_sync(lanes(), predicate); }
     __device__ static int all(int predicate) { return __all_sync(lanes(), predicate); }
     __device__ static unsigned ballot(int predicate) { return __ballot_sync(lanes(), predicate) >> first_lane() % 32; }
@@ -119,6 +144,9 @@ public:
 };
 
 __device__ inline thread_block this_thread_block() { return {}; }
+// Tiles of several warps bring their own scratch memory here.
+template <unsigned... Sizes> struct block_tile_memory {};
+template <unsigned... Sizes> __device__ thread_block this_thread_block(block_tile_memory<Sizes...> &) { return {}; }
 __device__ inline grid_group this_grid() { return {}; }
 __device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(1); }
 __device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }

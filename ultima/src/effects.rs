@@ -43,6 +43,8 @@ pub struct Effects {
     pub writes: Origins,
     /// Pointers that are stored in memory or turned into integers.
     pub escapes: Origins,
+    /// The memory that pointers are loaded from. One that is made from other bits counts as escaped.
+    follows: Origins,
     returns: Origins,
     /// Prints, ends the thread or has another effect that is not a plain store.
     pub acts: bool,
@@ -57,6 +59,13 @@ impl Effects {
     /// Whether a call may be an expression.
     pub fn is_pure(&self) -> bool {
         self.writes == Origins::NONE && !self.acts && !self.synchronizes
+    }
+
+    /// Whether it may touch memory that it knows of only by an address. A pointer that was merely
+    /// kept in one of its own variables is no such address.
+    pub fn follows_addresses(&self) -> bool {
+        (self.reads.meets(Origins::ESCAPED) || self.writes.meets(Origins::ESCAPED))
+            && self.follows != Origins::NONE
     }
 
     /// Whether threads that pass equal arguments get equal results.
@@ -128,6 +137,21 @@ impl Analysis<'_> {
         }
     }
 
+    /// The pointers in a local may be read and written as something else.
+    fn lose_track_of(&mut self, object: &Expr) {
+        if let Some(id) = object.as_local().filter(|_| self.module.holds_pointer(&object.ty)) {
+            self.effects.escapes.add(self.held[id.index()]);
+            self.held[id.index()].add(Origins::ESCAPED);
+        }
+    }
+
+    /// Records that the pointers in a value of `ty`, if it has any, come from `source`.
+    fn note_pointers(&mut self, ty: &Type, source: Origins) {
+        if self.module.holds_pointer(ty) {
+            self.effects.follows.add(source);
+        }
+    }
+
     /// Where a place lies.
     fn place(&mut self, place: &Expr) -> Origins {
         match &place.kind {
@@ -135,7 +159,13 @@ impl Analysis<'_> {
                 self.value(index);
                 self.place(base)
             }
-            ExprKind::Field(base, _) => self.place(base),
+            ExprKind::Field(base, _) => {
+                if self.module.record(&base.ty).is_union {
+                    self.lose_track_of(base.root());
+                    self.note_pointers(&base.ty, Origins::ESCAPED);
+                }
+                self.place(base)
+            }
             ExprKind::Deref(pointer) => self.value(pointer),
             ExprKind::Global(id) => match self.module.globals[*id].storage {
                 Storage::Literal => Origins::NONE,
@@ -155,25 +185,34 @@ impl Analysis<'_> {
             _ if expr.is_place() => {
                 let source = self.place(expr);
                 self.effects.reads.add(source);
+                self.note_pointers(&expr.ty, source);
                 origins =
                     expr.root().as_local().map_or(Origins::ESCAPED, |id| self.held[id.index()]);
             }
             ExprKind::Address(place) => {
-                if let Some(id) = place.root().as_local()
-                    && self.module.holds_pointer(&place.root().ty)
-                {
-                    self.effects.escapes.add(self.held[id.index()]);
-                    self.held[id.index()].add(Origins::ESCAPED);
-                }
+                self.lose_track_of(place.root());
                 origins = self.place(place);
             }
             ExprKind::Cast(operand) => {
                 origins = self.value(operand);
+                if let (Some(from), Some(to)) = (operand.ty.as_pointer(), expr.ty.as_pointer())
+                    && from.pointee != to.pointee
+                {
+                    self.note_pointers(&from.pointee, Origins::ESCAPED);
+                    self.note_pointers(&to.pointee, Origins::ESCAPED);
+                }
                 if !operand.ty.is_pointer() {
                     origins = Origins::ESCAPED;
+                    self.note_pointers(&expr.ty, origins);
                 } else if expr.ty.is_integer() && expr.ty != Type::BOOL {
                     self.effects.escapes.add(origins);
                 }
+            }
+            ExprKind::Field(base, _) if self.module.record(&base.ty).is_union => {
+                let inside = self.value(base);
+                self.effects.escapes.add(inside);
+                origins = Origins::ESCAPED;
+                self.note_pointers(&base.ty, origins);
             }
             ExprKind::Call(callee, arguments) => origins = self.call(callee, arguments),
             _ => expr.each_child(|child| origins.add(self.value(child))),
@@ -191,6 +230,7 @@ impl Analysis<'_> {
         effects.reads.add(callee.reads.through(&origins));
         effects.writes.add(callee.writes.through(&origins));
         effects.escapes.add(callee.escapes.through(&origins));
+        effects.follows.add(callee.follows.through(&origins));
         effects.acts |= callee.acts;
         effects.synchronizes |= callee.synchronizes;
         effects.varies |= callee.varies;

@@ -116,11 +116,14 @@ fn block(context: Context) -> BoxedStrategy<Vec<Stmt>> {
     vec(prop::strategy::Union::new_weighted(choices), 1..4).boxed()
 }
 
+/// They are kept small, since PoCL's build time doubles with each conditional barrier.
 pub fn program() -> impl Strategy<Value = Program> {
     let function =
         |depth, can_call| block(Context { depth, can_call, can_break: false, can_continue: false });
-    (function(1, false), function(2, true), function(1, true))
-        .prop_map(|(helper, first, second)| Program(vec![helper, [first, second].concat()]))
+    let is_small = |program: &Program| program.to_string().lines().count() <= 45;
+    (function(1, false), function(2, true))
+        .prop_map(|(helper, main)| Program(vec![helper, main]))
+        .prop_filter("too large", is_small)
 }
 
 impl Display for Expr {

@@ -6,8 +6,6 @@
 #include <ultima/vector_types.h>
 #include <ultima/threads.h>
 #include <ultima/support.h>
-#include <ultima/warp.h>
-#include <ultima/texture.h>
 #include <ultima/launch.h>
 #include <ultima/math.h>
 #include <ultima/atomics.h>

@@ -2,6 +2,8 @@
 // Loads, stores and moves are written out by the translator.
 #pragma once
 
+#include <ultima/warp.h>
+
 namespace __ultima::ptx {
 
 __device__ unsigned bits_of(float) __opencl("as_uint");
@@ -162,6 +164,13 @@ template <class T> __device__ T lop3_(T a, T b, T c, unsigned table) {
 template <class A, class B> __device__ unsigned dp4a_(A a, B b, unsigned sum) {
     for (unsigned shift = 0; shift < 32; shift += 8) {
         sum += int(A(unsigned(a) << shift % 32) >> 24) * int(B(unsigned(b) << shift % 32) >> 24);
+    }
+    return sum;
+}
+
+template <class, class A, class B> __device__ unsigned vabsdiff4_add_(A a, B b, unsigned sum) {
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        sum = sad_<int>(A(unsigned(a) << shift % 32) >> 24, B(unsigned(b) << shift % 32) >> 24, sum);
     }
     return sum;
 }

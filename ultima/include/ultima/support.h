@@ -25,6 +25,14 @@ __host__ void stop(unsigned reason);
 __host__ unsigned block_rank();
 __host__ unsigned thread_rank();
 
+__device__ unsigned word_of(float) __opencl("as_uint");
+__device__ float float_of(unsigned) __opencl("as_float");
+__device__ float widen_half(const unsigned short *) __opencl("vload_half(0, (const $S0 half *)$0)");
+
+__device__ inline void print_text(const char *text) {
+    while (*text) printf("%c", *text++);
+}
+
 // A GPU shifts every bit out when the count is too large.
 __device__ inline int shift_left(int x, unsigned n) { return n < 32 ? x << (n & 31) : 0; }
 __device__ inline unsigned shift_left(unsigned x, unsigned n) { return n < 32 ? x << (n & 31) : 0; }

@@ -1,5 +1,6 @@
 // Textures and surfaces, sampled in software so that every device gives CUDA's values.
 // An object is the device address of a `Texture`, which the host writes.
+// On demand: tex1D tex2D tex3D texCube surf1D surf2D surf3D cudaTexture cudaSurface
 #pragma once
 
 typedef unsigned long long cudaTextureObject_t;
@@ -22,7 +23,6 @@ struct Texture {
     float border_color[4];
 };
 
-__device__ float widen_half(const unsigned short *) __opencl("vload_half(0, (const $S0 half *)$0)");
 __device__ float round_down(float) __opencl("floor");
 
 __device__ inline char *texel_address(const Texture &texture, int x_bytes, int y, int z) {
@@ -171,3 +171,9 @@ __ultima_surface(surf2D, (int x, int y), x, y, 0)
 __ultima_surface(surf3D, (int x, int y, int z), x, y, z)
 __ultima_surface(surf1DLayered, (int x, int layer), x, 0, layer)
 __ultima_surface(surf2DLayered, (int x, int y, int layer), x, y, layer)
+
+#define __ultima_no_texture(name)                                     \
+    template <class T, class... Arguments> __device__ T name(Arguments...) \
+        __ultima_refuse("`" #name "` is not supported", "textures have no mipmaps, cube maps or gathers here");
+__ultima_no_texture(tex1DLod) __ultima_no_texture(tex2DLod) __ultima_no_texture(tex3DLod) __ultima_no_texture(tex2DGrad)
+__ultima_no_texture(tex2Dgather) __ultima_no_texture(texCubemap) __ultima_no_texture(texCubemapLayered)

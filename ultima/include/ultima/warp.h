@@ -1,4 +1,5 @@
 // Warp operations. A warp is 32 consecutive threads of a block on every device.
+// On demand: __shfl __ballot __any __all __uni_ __match_ __reduce_ __syncwarp __activemask __syncthreads_
 #pragma once
 
 namespace __ultima {
@@ -67,9 +68,6 @@ __device__ void sync_warp(unsigned) __opencl_barrier("barrier(CLK_LOCAL_MEM_FENC
 __ultima_collective __device__ inline unsigned active_lanes() { return ballot(~0u, true); }
 
 #endif
-
-__device__ unsigned word_of(float) __opencl("as_uint");
-__device__ float float_of(unsigned) __opencl("as_float");
 
 // The value that the lane `source` passes, for any type that can be copied bytewise.
 template <class T> __ultima_collective __device__ T read_lane(unsigned members, T value, unsigned source) {

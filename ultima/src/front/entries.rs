@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use libclang::{Cursor, Kind, Unit};
 
+use super::instantiations;
 use super::probes::{Probes, Question};
 use super::syntax::{Syntax, user_declarations};
 use crate::{Diagnostic, Options};
@@ -58,7 +59,9 @@ pub fn find<'u>(unit: &'u Unit, options: &Options, probes: &mut Probes<'u>) -> F
     for (name, is_kernel) in requests(options) {
         found.add_named(name, is_kernel, probes);
     }
-    for statement in explicit_instantiations(&templates) {
+    for statement in
+        instantiations::explicit(if templates.is_empty() { &[] } else { &declarations })
+    {
         if let Ok(answer) = probes.ask(Question::on_host(&statement), "an instantiation") {
             answer
                 .statements
@@ -122,7 +125,9 @@ impl<'u> Found<'u> {
             let named = matches!(node.kind(), Kind::DeclRef | Kind::Call)
                 .then(|| node.referenced())
                 .flatten();
-            let Some(function) = named.filter(|f| f.is_function() && f.template().is_some()) else {
+            let Some(function) = named.filter(|f| {
+                f.is_function() && (f.template().is_some() || f.name() == "operator()")
+            }) else {
                 return;
             };
             if function.has(Kind::CudaGlobal) {
@@ -137,37 +142,6 @@ impl<'u> Found<'u> {
     }
 }
 
-/// A statement that names the kernel of each `template __global__ void k<...>(...);`, which
-/// libclang does not list. They are looked for in the files that hold the templates.
-fn explicit_instantiations(templates: &[Cursor]) -> Vec<String> {
-    let mut statements = Vec::new();
-    let mut files = HashSet::new();
-    for start in templates.iter().filter_map(|template| template.position()) {
-        if !files.insert(start.path()) {
-            continue;
-        }
-        let tokens = start.tokens(usize::MAX);
-        for (index, pair) in tokens.windows(2).enumerate() {
-            if pair[0] != "template" || !matches!(pair[1].as_str(), "__global__" | "void") {
-                continue;
-            }
-            let declaration =
-                tokens[index..].split(|token| token == ";").next().unwrap_or_default();
-            let named =
-                |token: &String| templates.iter().find(|template| template.name() == *token);
-            if let Some((at, template)) =
-                declaration.iter().enumerate().find_map(|(i, t)| Some((i, named(t)?)))
-                && let Some(open) =
-                    declaration.iter().rposition(|token| token == "(").filter(|open| *open > at)
-            {
-                let name = template.qualified(declaration[at..open].join(" "));
-                statements.push(format!("void (*__0){} = &{name};", declaration[open..].join(" ")));
-            }
-        }
-    }
-    statements
-}
-
 pub fn cuda_name(function: Cursor) -> String {
     function.qualified(instance_name(function))
 }
@@ -176,7 +150,9 @@ pub fn cuda_name(function: Cursor) -> String {
 pub fn instance_name(function: Cursor) -> String {
     let (name, printed) =
         (function.name(), function.template().map(|_| function.printed()).unwrap_or_default());
-    let arguments =
-        printed.split_once(&format!(" {name}<")).and_then(|(_, rest)| rest.split_once(">("));
+    let arguments = [" ", ":"]
+        .iter()
+        .find_map(|before| printed.lines().next()?.split_once(&format!("{before}{name}<")))
+        .and_then(|(_, rest)| rest.split_once(">("));
     arguments.map_or(name.clone(), |(arguments, _)| format!("{name}<{arguments}>"))
 }

@@ -1,9 +1,9 @@
 //! Decides which of clang's errors matter. Host code is parsed without its headers, so its errors
 //! are expected, and count only where a kernel depends on them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use libclang::{Cursor, Kind, Position, Unit};
+use libclang::{Cursor, Kind, Place, Position, Unit};
 
 use super::probes;
 use super::syntax::{Syntax, locate, user_declarations};
@@ -12,6 +12,8 @@ use crate::Diagnostic;
 pub struct ClangErrors<'u> {
     unit: &'u Unit,
     errors: Vec<libclang::Diagnostic<'u>>,
+    /// Each place that is among the causes of an error, with the error's index.
+    causes: BTreeSet<(Place, usize)>,
     /// Each error that a probe caused, with the probe's line.
     in_probes: Vec<(u32, String)>,
     /// Includes in angle brackets that were not found, which are taken to be the host's.
@@ -20,8 +22,13 @@ pub struct ClangErrors<'u> {
 
 impl<'u> ClangErrors<'u> {
     pub fn new(unit: &'u Unit) -> Self {
-        let mut sorted =
-            Self { unit, errors: Vec::new(), in_probes: Vec::new(), missing: Vec::new() };
+        let mut sorted = Self {
+            unit,
+            errors: Vec::new(),
+            causes: BTreeSet::new(),
+            in_probes: Vec::new(),
+            missing: Vec::new(),
+        };
         for error in unit.errors() {
             let probe =
                 causes(&error).map(Position::presumed).find(|(file, _)| file == probes::FILE);
@@ -32,10 +39,20 @@ impl<'u> ClangErrors<'u> {
                 None if is_angled && error.message.ends_with("file not found") => {
                     sorted.missing.push(error)
                 }
-                None => sorted.errors.push(error),
+                None => {
+                    sorted
+                        .causes
+                        .extend(causes(&error).map(|cause| (cause.place(), sorted.errors.len())));
+                    sorted.errors.push(error);
+                }
             }
         }
         sorted
+    }
+
+    fn causes_in(&self, declaration: Cursor) -> impl Iterator<Item = (Place, usize)> {
+        let (start, end) = declaration.extent().places().into_inner();
+        self.causes.range((start, 0)..=(end, usize::MAX)).copied()
     }
 
     pub fn in_probe(&self, index: usize) -> Option<String> {
@@ -58,17 +75,22 @@ impl<'u> ClangErrors<'u> {
         }
         let (mut device, mut host) = (Vec::new(), Vec::new());
         classify(user_declarations(self.unit.root()), &mut device, &mut host);
+        let [device, host] = [device, host].map(|declarations| {
+            declarations
+                .into_iter()
+                .flat_map(|d| self.causes_in(d))
+                .map(|(place, _)| place)
+                .collect::<BTreeSet<_>>()
+        });
         let matters = |error: &&libclang::Diagnostic| {
             let Some(origin) = causes(error).last() else { return true };
-            let within =
-                |declarations: &[Cursor]| declarations.iter().any(|d| d.extent().contains(origin));
             // A declaration that clang dropped whole leaves only its line to judge by.
             let is_for_device =
                 |text: &str| ["#", "__global__", "__device__"].iter().any(|w| text.contains(w));
             let line = locate(origin).map(|location| location.text);
-            all || within(&device)
+            all || device.contains(&origin.place())
                 || line.as_ref().is_some_and(|text| text.trim_start().starts_with('#'))
-                || !within(&host) && line.is_none_or(|text| is_for_device(&text))
+                || !host.contains(&origin.place()) && line.is_none_or(|text| is_for_device(&text))
         };
         self.errors.iter().filter(matters).map(convert).collect()
     }
@@ -80,7 +102,7 @@ impl<'u> ClangErrors<'u> {
             return Vec::new();
         }
         let (mut seen, mut pending) = (HashSet::from([root]), vec![root]);
-        let mut extents = Vec::new();
+        let mut reached = BTreeSet::new();
         while let Some(declaration) = pending.pop() {
             let mut reach = |target: Cursor<'u>| {
                 let target = target.definition().unwrap_or(target);
@@ -90,14 +112,15 @@ impl<'u> ClangErrors<'u> {
                 }
             };
             for part in parts_of(declaration) {
-                extents.extend((!part.is_built_in()).then(|| part.extent()));
+                reached.extend(
+                    self.causes_in(part).filter(|_| !part.is_built_in()).map(|(_, error)| error),
+                );
                 part.walk(&mut |node| {
                     node.referenced().into_iter().filter(|d| *d != node).for_each(&mut reach)
                 });
             }
         }
-        let is_reached = |at| extents.iter().any(|extent| extent.contains(at));
-        self.errors.iter().filter(|error| causes(error).any(is_reached)).map(convert).collect()
+        reached.into_iter().map(|index| convert(&self.errors[index])).collect()
     }
 }
 

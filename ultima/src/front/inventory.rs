@@ -3,7 +3,7 @@
 use libclang::{Cursor, Kind};
 
 use super::errors::ClangErrors;
-use super::probes::{self, Probes};
+use super::probes::Probes;
 use super::syntax::{Syntax, user_declarations};
 use super::{MAX_PARSES, entries, parse};
 use crate::{Error, Location, Options};
@@ -18,11 +18,12 @@ pub struct Definition {
 
 /// libclang runs in this process and on this thread's stack.
 pub fn definitions(path: &str, source: &[u8], options: &Options) -> Result<Vec<Definition>, Error> {
-    let mut asked = entries::first_probes(options);
+    let mut source = parse::Source::new(path, source, options);
+    source.ask(entries::first_probes(options));
     let mut definitions = Vec::new();
     for _ in 0..MAX_PARSES {
-        let unit = parse::parse(path, &probes::append(source, &asked), options)?;
-        let mut probes = Probes::new(&unit, &asked, &ClangErrors::new(&unit));
+        let unit = source.parse()?;
+        let mut probes = Probes::new(&unit, &source.asked, &ClangErrors::new(&unit));
         let found = entries::find(&unit, options, &mut probes);
         let describe = |kernel: Cursor| {
             let is_instance = |function: &Cursor| {
@@ -43,7 +44,7 @@ pub fn definitions(path: &str, source: &[u8], options: &Options) -> Result<Vec<D
         if probes.unanswered.is_empty() {
             break;
         }
-        asked.extend(probes.unanswered);
+        source.ask(probes.unanswered);
     }
     Ok(definitions)
 }

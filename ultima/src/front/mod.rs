@@ -6,11 +6,13 @@
 mod entries;
 mod errors;
 mod headers;
+mod instantiations;
 mod inventory;
 mod lower;
 mod parse;
 mod probes;
 mod ptx;
+mod repairs;
 mod syntax;
 
 use libclang::Unit;
@@ -33,22 +35,31 @@ pub fn lower(
     source: &[u8],
     options: &Options,
 ) -> Result<(Module, Vec<Diagnostic>), Error> {
-    let mut asked = entries::first_probes(options);
+    let mut source = parse::Source::new(path, source, options);
+    source.ask(entries::first_probes(options));
     for _ in 0..MAX_PARSES {
-        let unit = parse::parse(path, &probes::append(source, &asked), options)?;
+        let unit = source.parse()?;
         let errors = ClangErrors::new(&unit);
-        let mut lowerer = Lowerer::new(&unit, options, Probes::new(&unit, &asked, &errors));
-        let diagnostics = lower_entries(&unit, &mut lowerer, &errors, options);
+        let mut pointed_to = Vec::new();
+        let (lowerer, diagnostics) = loop {
+            let mut lowerer =
+                Lowerer::new(&unit, options, Probes::new(&unit, &source.asked, &errors));
+            lowerer.pointed_to.clone_from(&pointed_to);
+            let diagnostics = lower_entries(&unit, &mut lowerer, &errors, options);
+            // A call through a pointer must know every function whose address is taken anywhere.
+            if !lowerer.has_indirect_call || lowerer.pointed_to == pointed_to {
+                break (lowerer, diagnostics);
+            }
+            pointed_to = lowerer.pointed_to;
+        };
         let (module, unanswered) = lowerer.finish();
         if unanswered.is_empty() {
             return Ok((module, diagnostics));
         }
-        asked.extend(unanswered);
+        source.ask(unanswered);
     }
-    Err(Diagnostic::error(format!(
-        "the classes here need more than {MAX_PARSES} parses to resolve"
-    ))
-    .into())
+    Err(Diagnostic::error(format!("this source needs more than {MAX_PARSES} parses to resolve"))
+        .into())
 }
 
 fn lower_entries<'u>(

@@ -1,8 +1,11 @@
 //! How clang is run, and the CUDA headers that it is given.
 
+use std::collections::HashMap;
+
 use libclang::{Position, Unit, VirtualFile};
 
-use super::headers;
+use super::probes::Question;
+use super::{headers, repairs};
 use crate::{Diagnostic, Error, Options, Standard};
 
 /// The folder in which clang sees the headers. It is on no disk.
@@ -34,16 +37,67 @@ const FIXED_ARGUMENTS: &[&str] = &[
     "-w",
 ];
 
-pub fn parse(path: &str, source: &[u8], options: &Options) -> Result<Unit, Error> {
-    let text = String::from_utf8_lossy(source);
-    let headers = headers::files(&text, &options.define);
-    let mut files = vec![VirtualFile { path: path.into(), contents: source }];
-    files.extend(headers.iter().map(|(name, text)| VirtualFile {
-        path: format!("{HEADER_FOLDER}/{name}"),
-        contents: text.as_bytes(),
-    }));
-    Unit::parse(path, &arguments(&text, options), &files)
-        .map_err(|error| Diagnostic::error(error.to_string()).into())
+/// A source with its repairs and probes, which grow from one parse to the next.
+pub struct Source<'s> {
+    path: &'s str,
+    options: &'s Options,
+    /// The file at `path`, and any others that are not to be read from disk.
+    files: HashMap<String, Vec<u8>>,
+    /// Set once a probe needs a private or protected member.
+    ignores_access: bool,
+    pub asked: Vec<Question>,
+}
+
+impl<'s> Source<'s> {
+    pub fn new(path: &'s str, text: &[u8], options: &'s Options) -> Self {
+        Self {
+            path,
+            options,
+            files: HashMap::from([(path.into(), text.into())]),
+            ignores_access: false,
+            asked: Vec::new(),
+        }
+    }
+
+    pub fn ask(&mut self, questions: Vec<Question>) {
+        for question in questions {
+            self.files
+                .entry(self.path.into())
+                .or_default()
+                .extend(question.text(self.asked.len()).bytes());
+            self.asked.push(question);
+        }
+    }
+
+    pub fn parse(&mut self) -> Result<Unit, Error> {
+        // Clang reports one fault in each statement, so a repair can uncover another.
+        const MAX_REPAIRS: usize = 16;
+        for _ in 0..MAX_REPAIRS {
+            let unit = self.parse_as_it_is()?;
+            let repaired = repairs::repair(&unit);
+            if !self.ignores_access && repairs::probe_lacks_access(&unit) {
+                self.ignores_access = true;
+            } else if repaired.is_empty() {
+                return Ok(unit);
+            }
+            self.files.extend(repaired);
+        }
+        self.parse_as_it_is()
+    }
+
+    fn parse_as_it_is(&self) -> Result<Unit, Error> {
+        let text = String::from_utf8_lossy(&self.files[self.path]);
+        let headers = headers::files(&text, &self.options.define);
+        let headers =
+            headers.iter().map(|(name, text)| (format!("{HEADER_FOLDER}/{name}"), text.as_bytes()));
+        let own = self.files.iter().map(|(path, contents)| (path.clone(), &contents[..]));
+        let files: Vec<_> =
+            own.chain(headers).map(|(path, contents)| VirtualFile { path, contents }).collect();
+        let mut arguments = arguments(&text, self.options);
+        arguments.extend(self.ignores_access.then(|| "-fno-access-control".into()));
+        Unit::parse(self.path, &arguments, &files)
+            .map_err(|error| Diagnostic::error(error.to_string()).into())
+    }
 }
 
 pub fn is_built_in(position: Position) -> bool {

@@ -37,6 +37,11 @@ impl Question {
         Self(format!("#include <{header}>\n{}", self.0), self.1)
     }
 
+    /// What to append to the source for the probe at `index`.
+    pub fn text(&self, index: usize) -> String {
+        format!("\n\n{}\n#line {} \"{FILE}\"\nvoid {NAME}{index}{}\n", self.0, index + 1, self.1)
+    }
+
     pub fn on_host(statements: &str) -> Self {
         Self(String::new(), format!("() {{ {statements} }}"))
     }
@@ -45,17 +50,6 @@ impl Question {
 /// A type as one specifier that can be written at file scope.
 pub fn spell(ty: Type) -> String {
     format!("__typeof__({})", ty.name().replace("(anonymous namespace)::", ""))
-}
-
-pub fn append(source: &[u8], questions: &[Question]) -> Vec<u8> {
-    let mut text = source.to_vec();
-    for (index, Question(before, after)) in questions.iter().enumerate() {
-        let line = index + 1;
-        text.extend(
-            format!("\n\n{before}\n#line {line} \"{FILE}\"\nvoid {NAME}{index}{after}\n").bytes(),
-        );
-    }
-    text
 }
 
 /// What clang made of a probe.

@@ -45,6 +45,10 @@ impl Writer<'_> {
                 writes: includes(effects.writes),
             }
         };
+        let is_struct_of_addresses = |each @ (_, (_, ty)): (usize, &(String, Type))| {
+            let Parameter { reads, writes, .. } = parameter(each);
+            (reads || writes) && !ty.is_pointer()
+        };
         let hidden = |id: &Id<Global>| match self.module.globals[*id].storage {
             Storage::DynamicShared => Hidden::DynamicShared,
             Storage::Status => Hidden::Status,
@@ -65,8 +69,8 @@ impl Writer<'_> {
                 .sum(),
             max_threads: entry.max_threads,
             synchronizes: effects.synchronizes,
-            follows_pointers: effects.reads.meets(Origins::ESCAPED)
-                || effects.writes.meets(Origins::ESCAPED),
+            follows_pointers: effects.follows_addresses()
+                || parameters.iter().enumerate().any(is_struct_of_addresses),
             is_pure: !(effects.acts
                 || effects.synchronizes
                 || effects.varies

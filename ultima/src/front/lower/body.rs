@@ -166,6 +166,10 @@ impl<'u> Lowerer<'u> {
     }
 
     pub(super) fn assign(&mut self, mut place: Expr, value: Expr) {
+        // An empty base shares its byte with a field.
+        if matches!(place.ty, Type::Record(id) if self.module.records[id].fields.is_empty()) {
+            return;
+        }
         // A `mutable` field is written through a pointer to `const`.
         if self.module.pointer_to(&self.body.function, &place).qualifiers.is_const {
             let address = self.address(place);
@@ -208,6 +212,8 @@ impl<'u> Lowerer<'u> {
                 "store_bits",
                 vec![bytes, Expr::int(offset), Expr::int(width), value],
             )?;
+        } else if matches!(&target, Value::Rvalue(value) if !matches!(value.ty, Type::Record(_))) {
+            return Err(crate::Diagnostic::error("cannot tell which object this assigns to").into());
         } else {
             let place = self.materialize(target)?;
             self.assign(place, value);

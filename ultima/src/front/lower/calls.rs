@@ -2,6 +2,7 @@
 
 use libclang::{Cursor, Kind};
 
+use super::function_pointers::called_type;
 use super::functions::has_object;
 use super::types::pointer_to;
 use super::{Lowerer, Result, Syntax, Value};
@@ -25,9 +26,10 @@ pub fn callee(call: Cursor) -> Option<(Cursor, Option<Cursor>)> {
             None => None,
         }
     }
-    if let Some(constructor) =
-        call.referenced().filter(|function| function.kind() == Kind::Constructor)
-    {
+    if let Some(constructor) = call.referenced().filter(|function| {
+        function.kind() == Kind::Constructor
+            && function.parent() == call.ty().innermost().declaration()
+    }) {
         return Some((constructor, None));
     }
     // An operator's name comes after its first operand.
@@ -43,15 +45,19 @@ impl<'u> Lowerer<'u> {
     /// `destination` is where to build a result that is passed by address.
     pub(super) fn call(&mut self, call: Cursor<'u>, destination: Option<&Expr>) -> Result<Value> {
         let Some((function, member)) = callee(call) else {
-            let hint = "pass a functor or a lambda, or make the function a template argument";
-            return match call.operands().first().map(|callee| callee.ty().name()) {
+            return match called_type(call) {
+                Some(ty) => self
+                    .indirect_call(call, ty, destination)
+                    .map_err(|error| called_from(error, call)),
                 // `x.~T()` for a scalar `T`.
-                Some(ty) if ty.contains("bound member") && call.arguments().is_empty() => {
+                None if call
+                    .operands()
+                    .first()
+                    .is_some_and(|callee| callee.kind() == Kind::Member) =>
+                {
                     Ok(Value::Rvalue(Expr::nothing()))
                 }
-                _ => {
-                    Err(call.refuse_with("calls through function pointers are not supported", hint))
-                }
+                None => Err(call.refuse("calls through pointers to members are not supported")),
             };
         };
         let mut arguments = call.arguments();
@@ -87,7 +93,7 @@ impl<'u> Lowerer<'u> {
                 let (value, mark) = (self.rvalue(arguments[0])?, self.mark());
                 let target = object(self, owner)?;
                 let value = self.as_of(mark, value);
-                return self.assignment(target, value, true);
+                return self.assign_object(target, value, owner);
             }
             Some(_) => {}
             None => member.map_or(Ok(()), |member| self.discard_object(member))?,
@@ -129,7 +135,7 @@ impl<'u> Lowerer<'u> {
         })
     }
 
-    /// What is passed for a parameter. A default argument is missing, or is an empty node.
+    /// A default argument is missing, or is an empty node.
     pub(super) fn argument(
         &mut self,
         function: Cursor<'u>,
@@ -149,6 +155,11 @@ impl<'u> Lowerer<'u> {
             ))
             .into());
         };
+        self.passed(ty, argument)
+    }
+
+    /// What is passed for a parameter of type `ty`.
+    pub(super) fn passed(&mut self, ty: libclang::Type<'u>, argument: Cursor<'u>) -> Result<Expr> {
         if self.is_pinned(ty)? {
             let object = self.value(argument)?;
             return self.address_of(object);

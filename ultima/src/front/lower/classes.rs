@@ -44,6 +44,8 @@ pub struct Part<'u> {
     pub offset: u64,
     /// A bit-field's first bit in its slot, and its width.
     pub bits: Option<(u64, u64)>,
+    /// A field that lies in the padding at the end of a base, whose slot it shares.
+    pub is_tucked: bool,
     /// A captured array parameter is a pointer, but libclang gives it the array's type.
     pub is_decayed: bool,
 }
@@ -80,6 +82,10 @@ impl Class<'_> {
     /// Whether an object must stay where it was built, and so is passed and returned by address.
     pub fn is_pinned(&self) -> bool {
         self.any.copies || self.any.destroys
+    }
+
+    fn has_base(&self) -> bool {
+        self.parts.first().is_some_and(|part| part.field.is_none())
     }
 
     fn is_empty(&self) -> bool {
@@ -120,7 +126,8 @@ impl<'u> Lowerer<'u> {
                 && !members.iter().any(|m| m.is_default_constructor() && m.is_defaulted()),
             copies: defined()
                 .any(|member| member.is_copy_constructor() || member.is_move_constructor()),
-            assigns: defined().any(|member| member.name() == "operator="),
+            assigns: defined()
+                .any(|member| member.is_copy_assignment() || member.is_move_assignment()),
             destroys: defined().any(|member| member.kind() == Kind::Destructor),
         };
         let mut any = own;
@@ -166,7 +173,7 @@ impl<'u> Lowerer<'u> {
     ) -> Result<Vec<Part<'u>>> {
         let overlap = || {
             let message =
-                format!("`{}` keeps a member in the padding of its base class", ty.name());
+                format!("`{}` keeps a base or a bit-field in the padding of its base", ty.name());
             Box::new(Diagnostic::error(message).hint("put the base's most aligned field last"))
         };
         let (mut parts, mut slots, mut end) = (Vec::<Part>::new(), 0, 0u64);
@@ -176,7 +183,6 @@ impl<'u> Lowerer<'u> {
             if !class.is_empty() {
                 let alignment = base.alignment().unwrap_or(1);
                 if let Some(previous) = parts.iter().rfind(|part| part.slot.is_some())
-                    && !previous.ty.is_plain_old_data()
                     && previous.offset + self.data_size(previous.ty)?.next_multiple_of(alignment)
                         < end
                 {
@@ -185,7 +191,15 @@ impl<'u> Lowerer<'u> {
                 (slot, offset) = (Some(slots), end.next_multiple_of(alignment));
                 (slots, end) = (slots + 1, offset + class.size);
             }
-            parts.push(Part { ty: base, field: None, slot, offset, bits: None, is_decayed: false });
+            parts.push(Part {
+                ty: base,
+                field: None,
+                slot,
+                offset,
+                bits: None,
+                is_tucked: false,
+                is_decayed: false,
+            });
         }
         for field in ty.fields() {
             let bit =
@@ -194,31 +208,44 @@ impl<'u> Lowerer<'u> {
             if width.is_some() && field.name().is_empty() {
                 continue;
             }
-            if bit / 8 < end {
+            let is_tucked = bit / 8 < end;
+            if is_tucked && (width.is_some() || bit / 8 + field.ty().size().unwrap_or(0) > end) {
                 return Err(overlap());
             }
             let run = parts.last().filter(|last| width.is_some() && last.bits.is_some());
-            let (slot, offset) =
-                run.map_or((Some(slots), bit / 8), |last| (last.slot, last.offset));
-            slots += usize::from(run.is_none());
+            slots += usize::from(run.is_none() && !is_tucked);
+            let (slot, offset) = (Some(slots - 1), run.map_or(bit / 8, |last| last.offset));
             let is_decayed = field.ty().is_array()
                 && field.name().is_empty()
                 && field.printed().matches('[').count() < field.ty().name().matches('[').count();
             let bits = width.map(|width| (bit - 8 * offset, width));
-            parts.push(Part { ty: field.ty(), field: Some(field), slot, offset, bits, is_decayed });
+            parts.push(Part {
+                ty: field.ty(),
+                field: Some(field),
+                slot,
+                offset,
+                bits,
+                is_tucked,
+                is_decayed,
+            });
         }
         Ok(parts)
     }
 
-    /// The size without the padding at the end.
-    fn data_size(&mut self, ty: Type<'u>) -> Result<u64> {
+    /// The size without the padding at the end, which a derived class may use.
+    pub(super) fn data_size(&mut self, ty: Type<'u>) -> Result<u64> {
         let class = self.class(ty)?;
-        Ok(class
-            .parts
-            .iter()
-            .map(|part| part.offset + part.ty.size().unwrap_or(0))
-            .max()
-            .unwrap_or(0))
+        let mut size = if ty.is_plain_old_data() && !class.has_base() { class.size } else { 0 };
+        for part in class.parts.iter().filter(|part| part.slot.is_some()) {
+            let own = match (part.field, part.bits) {
+                (None, _) => self.data_size(part.ty)?,
+                (_, Some((offset, width))) => (offset + width).div_ceil(8),
+                _ if part.ty.is_reference() || part.is_decayed => 8,
+                _ => part.ty.size().unwrap_or(0),
+            };
+            size = size.max(part.offset + own);
+        }
+        Ok(size)
     }
 
     fn bases(
@@ -240,6 +267,13 @@ impl<'u> Lowerer<'u> {
         let list = ["public ", "protected ", "private "]
             .iter()
             .fold(list.to_string(), |l, w| l.replace(w, ""));
+        // A lambda's type cannot be named in a probe, but as a base it is a template argument.
+        let arguments = ty.type_arguments();
+        let argument =
+            |name: &str| arguments.iter().copied().find(|argument| argument.name() == name);
+        if let Some(bases) = list.split(", ").map(argument).collect() {
+            return Ok(bases);
+        }
         let scope =
             ty.declaration().map(|class| class.qualified(String::new())).unwrap_or_default();
         let directives: String = scope
@@ -258,6 +292,11 @@ impl<'u> Lowerer<'u> {
             let object = self.materialize(object)?;
             return Ok(Value::Place(self.reinterpret(object, ty)));
         };
+        if part.is_tucked {
+            let (object, ty) = (self.materialize(object)?, self.ty(part.ty)?);
+            let bytes = self.reinterpret(object, crate::ir::Type::U8.array(part.offset + 1));
+            return Ok(Value::Place(self.reinterpret(bytes.index(Expr::int(part.offset)), ty)));
+        }
         Ok(match (object, part.bits) {
             (Value::Rvalue(object), None) => Value::Rvalue(self.module.field(object, slot)),
             (object, bits) => {

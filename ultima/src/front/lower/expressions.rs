@@ -150,10 +150,8 @@ impl<'u> Lowerer<'u> {
         match declaration.kind() {
             Kind::Enumerator => self.folded(expression),
             Kind::Variable | Kind::Parameter | Kind::UnexposedDecl => self.variable(declaration),
-            _ => Err(self
-                .ty(expression.ty())
-                .err()
-                .unwrap_or_else(|| expression.refuse("this name has no value"))),
+            _ if declaration.is_function() => self.function_pointer(declaration),
+            _ => Err(expression.refuse("this name has no value")),
         }
     }
 

@@ -10,6 +10,7 @@ use libclang::{BinaryOperator, Cursor, Kind};
 use super::calls::callee;
 use super::classes::Part;
 use super::expressions::string_bytes;
+use super::function_pointers::called_type;
 use super::{Lowerer, Question, Result, Syntax, Value};
 use crate::front::probes::spell;
 use crate::front::syntax::same_type;
@@ -32,7 +33,8 @@ impl<'u> Lowerer<'u> {
                         function.kind() == Kind::Constructor
                             || self.is_pinned(function.ty().result())?
                     }
-                    None => false,
+                    None => called_type(expression)
+                        .map_or(Ok(false), |ty| self.is_pinned(ty.result()))?,
                 },
                 Kind::Conditional => {
                     self.is_pinned(ty)?
@@ -361,7 +363,7 @@ impl<'u> Lowerer<'u> {
             Value::Place(Expr { kind: ExprKind::Field(_, slot), .. }) => {
                 value.is_some() && *slot == index
             }
-            Value::Place(_) => value.is_some(),
+            Value::Place(Expr { kind: ExprKind::Index(..), .. }) => value.is_some(),
             _ => false,
         };
         if !parts.iter().enumerate().all(is_in_order) {

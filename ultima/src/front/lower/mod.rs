@@ -6,6 +6,7 @@ mod calls;
 mod casts;
 mod classes;
 mod expressions;
+mod function_pointers;
 mod functions;
 mod initializers;
 mod lambdas;
@@ -69,6 +70,9 @@ pub struct Lowerer<'u> {
     computed: Vec<(Id<Global>, Id<Function>)>,
     /// For each closure type, the variable behind each field. `None` is `this`.
     captures: HashMap<Cursor<'u>, Vec<Option<Cursor<'u>>>>,
+    /// The functions whose address is taken. A call through a pointer sees those found so far.
+    pub pointed_to: Vec<Cursor<'u>>,
+    pub has_indirect_call: bool,
     body: Body<'u>,
 }
 
@@ -95,6 +99,8 @@ impl<'u> Lowerer<'u> {
             dynamic_shared: None,
             computed: Vec::new(),
             captures: HashMap::new(),
+            pointed_to: Vec::new(),
+            has_indirect_call: false,
             body: Body::new(Function::new("", Type::Void)),
         }
     }

@@ -21,7 +21,7 @@ impl<'u> Lowerer<'u> {
         let constructor =
             call.referenced().ok_or_else(|| call.refuse("this constructor is not known"))?;
         let arguments = call.arguments();
-        if constructor.is_defaulted() {
+        if constructor.definition().unwrap_or(constructor).is_defaulted() {
             return match arguments[..] {
                 [source] if !self.special(ty)?.copies => self.rvalue(source).map(Some),
                 [source] => {
@@ -186,10 +186,7 @@ impl<'u> Lowerer<'u> {
                 let lower = |this: &mut Self| this.initialize(&place, part.ty, initializer);
                 let is_own = written_for(part).is_some() || class.declaration.is_anonymous_member();
                 let value = if is_own { lower(this)? } else { this.with_this(object, ty, lower)? };
-                // An empty base shares its byte with a field.
-                value
-                    .filter(|_| part.slot.is_some())
-                    .map_or(Ok(()), |value| this.store(target, value))?;
+                value.map_or(Ok(()), |value| this.store(target, value))?;
                 Ok(Expr::nothing())
             })?;
         }
@@ -248,11 +245,37 @@ impl<'u> Lowerer<'u> {
             } else {
                 self.copy(inner, part.ty, from, moves)?
             };
-            value
-                .filter(|_| part.slot.is_some())
-                .map_or(Ok(()), |value| self.store(target, value))?;
+            value.map_or(Ok(()), |value| self.store(target, value))?;
         }
         Ok(None)
+    }
+
+    /// An assignment that copies bytes. The target may be a base, with a field of the derived
+    /// class in its padding.
+    pub(super) fn assign_object(
+        &mut self,
+        target: Value,
+        value: Expr,
+        ty: CppType<'u>,
+    ) -> Result<Value> {
+        let class = self.class(ty)?;
+        if self.data_size(ty)? == class.size || class.is_union {
+            return self.assignment(target, value, true);
+        }
+        let (source, address) = (self.spill(value), self.address_of(target)?);
+        let target = Value::Place(self.spill(address).deref());
+        for part in &class.parts {
+            let (to, from) =
+                (self.part(target.clone(), part)?, self.part(Value::Place(source.clone()), part)?);
+            match from {
+                Value::Place(base) if part.field.is_none() => {
+                    _ = self.assign_object(to, base, part.ty)?
+                }
+                Value::Place(field) => self.store(to, field)?,
+                bits => self.load(bits).and_then(|bits| self.store(to, bits))?,
+            }
+        }
+        Ok(target)
     }
 
     /// Runs the body of an object's destructor, and then destroys its parts.

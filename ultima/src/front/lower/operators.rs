@@ -2,6 +2,7 @@
 
 use libclang::{BinaryOperator, Cursor, Kind, UnaryOperator};
 
+use super::function_pointers::is_callable;
 use super::{Lowerer, Result, Syntax, Value};
 use crate::ir::{BinaryOp, Expr, ExprKind, Stmt, Type, UnaryOp};
 
@@ -24,6 +25,9 @@ impl<'u> Lowerer<'u> {
         use UnaryOperator::*;
         let operator = expression.unary_operator();
         Ok(Value::Rvalue(match operator {
+            Deref | AddressOf if is_callable(operand.ty()) && is_callable(expression.ty()) => {
+                self.rvalue(operand)?
+            }
             Plus => self.rvalue(operand)?,
             Minus => self.rvalue(operand)?.unary(UnaryOp::Negate),
             Complement => self.rvalue(operand)?.unary(UnaryOp::Complement),

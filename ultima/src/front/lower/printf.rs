@@ -11,26 +11,36 @@ impl<'u> Lowerer<'u> {
         let Some(Expr { kind: ExprKind::String(format), ty }) = values.next() else {
             return Err(call.refuse("the format of `printf` must be a string literal"));
         };
-        let (format, mut printed) =
-            rewrite(&format, &mut values).map_err(|message| call.refuse(message))?;
-        printed.insert(0, Expr::new(ExprKind::String(format), ty));
-        let placeholders: Vec<_> = (0..printed.len()).map(|index| format!("${index}")).collect();
-        let template = format!("printf({})", placeholders.join(", "));
-        self.emit(Stmt::Call(
-            None,
-            Expr::builtin(template, BuiltinKind::Effect, printed, Type::Void),
-        ));
+        for piece in rewrite(&format, &mut values).map_err(|message| call.refuse(message))? {
+            match piece {
+                Piece::Text(text) => _ = self.call_library("print_text", vec![text])?,
+                Piece::Formatted(format, _) if format.is_empty() => {}
+                Piece::Formatted(format, mut printed) => {
+                    printed.insert(0, Expr::new(ExprKind::String(format), ty.clone()));
+                    let placeholders: Vec<_> =
+                        (0..printed.len()).map(|index| format!("${index}")).collect();
+                    let template = format!("printf({})", placeholders.join(", "));
+                    self.emit(Stmt::Call(
+                        None,
+                        Expr::builtin(template, BuiltinKind::Effect, printed, Type::Void),
+                    ));
+                }
+            }
+        }
         // CUDA's returns the number of arguments.
         Ok(Expr::int(arguments.len() as u64 - 1))
     }
 }
 
-/// The format for OpenCL, and the values converted to what it says.
-fn rewrite(
-    format: &[u8],
-    values: &mut impl Iterator<Item = Expr>,
-) -> Result<(Vec<u8>, Vec<Expr>), String> {
-    let (mut output, mut printed) = (Vec::new(), Vec::new());
+enum Piece {
+    /// A format for OpenCL, and the values converted to what it says.
+    Formatted(Vec<u8>, Vec<Expr>),
+    /// OpenCL's `%s` takes only a literal, so any other string is printed on its own.
+    Text(Expr),
+}
+
+fn rewrite(format: &[u8], values: &mut impl Iterator<Item = Expr>) -> Result<Vec<Piece>, String> {
+    let (mut pieces, mut output, mut printed) = (Vec::new(), Vec::new(), Vec::new());
     let mut bytes = format.iter().copied().take_while(|byte| *byte != 0).peekable();
     while let Some(byte) = bytes.next() {
         output.push(byte);
@@ -96,8 +106,17 @@ fn rewrite(
                     _ => value,
                 }
             }
-            b's' if is_literal_text(&value) => value,
-            b's' => return Err("OpenCL's `printf` can print only string literals with `%s`".into()),
+            b's' if matches!(value.kind, ExprKind::String(_)) => value,
+            b's' if value.ty.is_pointer() => {
+                if output.pop() != Some(b'%') {
+                    return Err("`%s` with a width needs a string literal".into());
+                }
+                pieces.extend([
+                    Piece::Formatted(std::mem::take(&mut output), std::mem::take(&mut printed)),
+                    Piece::Text(value),
+                ]);
+                continue;
+            }
             b'p' if value.ty.is_pointer() => {
                 output.extend(b"#lx");
                 printed.push(value.cast(Type::U64));
@@ -112,12 +131,6 @@ fn rewrite(
         });
         output.push(conversion);
     }
-    Ok((output, printed))
-}
-
-fn is_literal_text(value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::Select(_, accept, reject) => is_literal_text(accept) && is_literal_text(reject),
-        kind => matches!(kind, ExprKind::String(_)),
-    }
+    pieces.push(Piece::Formatted(output, printed));
+    Ok(pieces)
 }

@@ -133,6 +133,7 @@ impl<'u> Lowerer<'u> {
         let condition = self.condition(condition)?;
         if let Some(value) = condition.as_int()
             && statement.find(&|node| node.kind() == Kind::Label).is_none()
+            && !branches.iter().any(|branch| holds_case(*branch))
         {
             return branches
                 .get(usize::from(value == 0))
@@ -158,7 +159,7 @@ impl<'u> Lowerer<'u> {
             let [Some(keyword), Some(start), Some(end)] = offsets else { return false };
             let text = keyword.contents();
             let before = text.get(keyword.offset()..start.offset()).unwrap_or_default();
-            statement.extent().contains(start)
+            statement.extent().places().contains(&start.place())
                 && before.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"switch(")
                 && text[end.offset()..].trim_ascii_start().starts_with(b";")
         };
@@ -252,5 +253,14 @@ impl<'u> Lowerer<'u> {
             other => other,
         };
         Ok(self.address_of(object)?.cast(self.body.function.result.clone()))
+    }
+}
+
+/// Whether a statement holds a `case` of a `switch` that is outside it.
+fn holds_case(statement: Cursor) -> bool {
+    match statement.kind() {
+        Kind::Case | Kind::Default => true,
+        Kind::Switch => false,
+        _ => !statement.is_expression() && statement.children().into_iter().any(holds_case),
     }
 }

@@ -2,6 +2,7 @@
 
 use libclang::{Cursor, TypeKind};
 
+use super::function_pointers::is_callable;
 use super::{Lowerer, Result, Syntax};
 use crate::Diagnostic;
 use crate::ir::{Field, Id, Qualifiers, Record, Scalar, Spaces, Type};
@@ -20,6 +21,7 @@ impl<'u> Lowerer<'u> {
         let unsupported =
             |what: &str| Box::new(Diagnostic::error(format!("{what} are not supported")));
         Ok(Type::Scalar(match ty.kind() {
+            _ if is_callable(ty) => Scalar::U64,
             TypeKind::Void => return Ok(Type::Void),
             TypeKind::Bool => Scalar::Bool,
             TypeKind::Char | TypeKind::SChar => Scalar::I8,
@@ -44,13 +46,11 @@ impl<'u> Lowerer<'u> {
                 return Ok(self.stored_type(ty.element())?.array(ty.length().unwrap_or(0)));
             }
             TypeKind::Record => return Ok(Type::Record(self.record(ty)?)),
-            TypeKind::Function => {
-                let hint = "pass a functor or a lambda, or make the function a template argument";
-                return Err(unsupported("function pointers").hint(hint).into());
-            }
             TypeKind::MemberPointer => return Err(unsupported("pointers to members")),
             TypeKind::VariableArray => return Err(unsupported("arrays of variable length")),
-            TypeKind::Other => return Err(unsupported(&format!("values of type `{}`", ty.name()))),
+            TypeKind::Function | TypeKind::Other => {
+                return Err(unsupported(&format!("values of type `{}`", ty.name())));
+            }
         }))
     }
 
@@ -113,10 +113,32 @@ impl<'u> Lowerer<'u> {
         self.records[&class.declaration].clone()
     }
 
+    /// Makes the padding at the end of a record a field, so that copies keep what is stored there.
+    fn keep_padding(&mut self, ty: &Type) {
+        let Type::Record(id) = *ty else { return };
+        let Some(last) = self.module.records[id].fields.last().cloned() else { return };
+        self.keep_padding(&last.ty);
+        let offset = last.offset + self.module.size_of(&last.ty);
+        let record = &mut self.module.records[id];
+        if offset < record.size && !record.is_union {
+            let ty = Type::U8.array(record.size - offset);
+            record.fields.push(Field {
+                name: "tail".into(),
+                ty,
+                qualifiers: Qualifiers::NONE,
+                offset,
+            });
+        }
+    }
+
     fn fields(&mut self, class: &super::Class<'u>) -> Result<Vec<Field>> {
         let mut fields: Vec<Field> = Vec::new();
         for part in &class.parts {
             let Some(slot) = part.slot else { continue };
+            if part.is_tucked {
+                self.keep_padding(&fields[slot].ty);
+                continue;
+            }
             let (name, ty) = match (part.field, part.bits) {
                 (_, Some((offset, width))) => {
                     ("bits".into(), Ok(Type::U8.array((offset + width).div_ceil(8))))
@@ -131,6 +153,10 @@ impl<'u> Lowerer<'u> {
             let name = if name.is_empty() || name.contains(' ') { "member".into() } else { name };
             // Bit-fields that share a slot each make it longer.
             fields.truncate(slot);
+            let end = fields.last().map_or(0, |last| last.offset + self.module.size_of(&last.ty));
+            if !class.is_union && part.offset < end {
+                return Err(class.declaration.refuse("fields that overlap are not supported"));
+            }
             fields.push(Field {
                 name,
                 ty,

@@ -6,6 +6,9 @@ use super::types::{pointer_to, qualifiers};
 use super::{Lowerer, Question, Result, Syntax, Value};
 use crate::ir::{Expr, ExprKind, Global, Qualifiers, Record, Stmt, Storage, Type};
 
+/// A device may have only 64 KB for all of a program's constants, so a larger one gets a buffer.
+const MAX_LITERAL_BYTES: u64 = 32 << 10;
+
 impl<'u> Lowerer<'u> {
     pub(super) fn declaration(&mut self, declaration: Cursor<'u>) -> Result<()> {
         match declaration.kind() {
@@ -215,7 +218,7 @@ impl<'u> Lowerer<'u> {
             return Ok(Value::Rvalue(builtin));
         }
         if is_dynamic_shared(variable) {
-            return self.dynamic_shared(ty.element());
+            return self.dynamic_shared(ty);
         }
         let is_const = qualifiers(ty.without_reference()).is_const && !qualifiers(ty).is_volatile;
         // The host may overwrite even a `const` one, if it was given no value.
@@ -274,7 +277,11 @@ impl<'u> Lowerer<'u> {
                 })
             };
             if function.body.is_empty() && value.as_ref().is_none_or(is_literal) {
-                self.module.globals[id].initializer = value;
+                let global = &mut self.module.globals[id];
+                global.initializer = value;
+                if is_constant && ty.size() > Some(MAX_LITERAL_BYTES) {
+                    global.storage = Storage::Device;
+                }
             } else if is_constant {
                 function.name = format!("compute {}", variable.name());
                 let store = value.map(|value| function.assignment(place.clone(), value));
@@ -313,7 +320,7 @@ impl<'u> Lowerer<'u> {
     }
 
     /// A pointer to the launch's dynamic shared memory, which stands for the array.
-    fn dynamic_shared(&mut self, element: libclang::Type<'u>) -> Result<Value> {
+    fn dynamic_shared(&mut self, array: libclang::Type<'u>) -> Result<Value> {
         let id = *self.dynamic_shared.get_or_insert_with(|| {
             // A driver aligns the memory only as its parameter's type asks.
             let name = "aligned_bytes".into();
@@ -328,7 +335,7 @@ impl<'u> Lowerer<'u> {
                 initializer: None,
             })
         });
-        let ty = pointer_to(self.stored_type(element)?, qualifiers(element));
+        let ty = pointer_to(self.stored_type(array.element())?, qualifiers(array));
         Ok(Value::Rvalue(self.address(self.module.global(id)).cast(ty)))
     }
 

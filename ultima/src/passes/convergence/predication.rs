@@ -173,6 +173,12 @@ impl Rewriter<'_, '_> {
                 last_uses.extend(expr.as_local().map(|id| (id, index)))
             });
         }
+        // A pointer can keep a variable in use to the end of its block.
+        let referred_to = block
+            .iter()
+            .filter_map(Stmt::declared)
+            .filter(|id| self.uniformity.address_taken.contains(id));
+        last_uses.extend(referred_to.map(|id| (id, block.len())));
         let mut output =
             Guarded { block: Block::new(), group: Block::new(), mask: None, last_uses };
         for (index, stmt) in block.into_iter().enumerate() {

@@ -11,18 +11,20 @@ use crate::ir::{BinaryOp, BuiltinKind, Callee, Expr, ExprKind, Function, Id, Loc
 
 pub struct Uniformity<'c> {
     context: &'c Context<'c>,
+    pub address_taken: HashSet<Id<Local>>,
     pub varying: HashSet<Id<Local>>,
 }
 
 impl<'c> Uniformity<'c> {
     pub fn new(context: &'c Context, function: &Function, varying_parameters: &[bool]) -> Self {
-        let mut varying = function.address_taken();
+        let address_taken = function.address_taken();
+        let mut varying = address_taken.clone();
         varying.extend(
             function.locals.pairs().filter(|(_, local)| local.ty.is_array()).map(|(id, _)| id),
         );
         let parameters = function.parameters.iter().zip(varying_parameters);
         varying.extend(parameters.filter(|(_, varies)| **varies).map(|(id, _)| id));
-        Self { context, varying }
+        Self { context, address_taken, varying }
     }
 
     pub fn varies(&self, expr: &Expr, is_masked: bool) -> bool {
