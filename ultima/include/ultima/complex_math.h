@@ -9,18 +9,19 @@ template <class T> constexpr T far_from_one = T(0x1p60f);
 template <class T> constexpr T half_pi = T(1.5707963267948966192);
 template <class T> constexpr T ln2 = T(0.6931471805599453094);
 
-// Dividing through by the larger part of the divisor avoids its square.
+// Dividing through by the larger part of the divisor avoids its square. Named products are not
+// contracted, so the result has the bits that dividing two arrays gives.
 template <class C, class T> constexpr C quotient(T a, T b, T c, T d) {
     if constexpr (__is_integral(T)) {
         return {(a * c + b * d) / (c * c + d * d), (b * c - a * d) / (c * c + d * d)};
     } else {
         if (d == 0) return {a / c, b / c};
         if ((c < 0 ? -c : c) >= (d < 0 ? -d : d)) {
-            T ratio = d / c, scale = c + d * ratio;
-            return {(a + b * ratio) / scale, (b - a * ratio) / scale};
+            T ratio = d / c, ar = a * ratio, br = b * ratio, dr = d * ratio;
+            return {(a + br) / (c + dr), (b - ar) / (c + dr)};
         }
-        T ratio = c / d, scale = d + c * ratio;
-        return {(a * ratio + b) / scale, (b * ratio - a) / scale};
+        T ratio = c / d, ar = a * ratio, br = b * ratio, cr = c * ratio;
+        return {(ar + b) / (d + cr), (br - a) / (d + cr)};
     }
 }
 

@@ -19,18 +19,21 @@ template <class A, class B> using common = when<__is_arithmetic(A) && __is_arith
 
 #pragma clang force_cuda_host_device begin
 
+// An empty pack makes a template lose to a source's own template of the same name.
+#define __ultima_fallback(...) template <__VA_ARGS__, class... None, __ultima::when<sizeof...(None) == 0> = 0>
+
 // `namef`, and `name` for every arithmetic type.
 #define __ultima_unary_as(name, text)                      \
     float name##f(float) __opencl(text "($0)");            \
     float name(float) __opencl(text "($0)");               \
     double name(double) __opencl(text "($0)");             \
-    template <class T> __ultima::promoted<T> name(T) __opencl(text "(($R)$0)");
+    __ultima_fallback(class T) __ultima::promoted<T> name(T, None...) __opencl(text "(($R)$0)");
 #define __ultima_unary(name) __ultima_unary_as(name, #name)
 #define __ultima_binary(name)                      \
     float name##f(float, float) __opencl(#name);   \
     float name(float, float) __opencl(#name);      \
     double name(double, double) __opencl(#name);   \
-    template <class A, class B> __ultima::promoted<A, B> name(A, B) __opencl(#name "(($R)$0, ($R)$1)");
+    __ultima_fallback(class A, class B) __ultima::promoted<A, B> name(A, B, None...) __opencl(#name "(($R)$0, ($R)$1)");
 
 __ultima_unary(acos) __ultima_unary(acosh) __ultima_unary(asin) __ultima_unary(asinh) __ultima_unary(atan)
 __ultima_unary(atanh) __ultima_unary(cbrt) __ultima_unary(ceil) __ultima_unary(cos) __ultima_unary(cosh)
@@ -74,7 +77,7 @@ double nan(const char *) __opencl("($R)NAN");
 #define __ultima_test(name)                          \
     bool name(float) __opencl("(bool)" #name "($0)");  \
     bool name(double) __opencl("(bool)" #name "($0)"); \
-    template <class T> __ultima::when<__is_integral(T), bool> name(T) __opencl("(bool)" #name "((float)$0)");
+    __ultima_fallback(class T) __ultima::when<__is_integral(T), bool> name(T, None...) __opencl("(bool)" #name "((float)$0)");
 __ultima_test(isfinite) __ultima_test(isinf) __ultima_test(isnan) __ultima_test(signbit)
 
 int abs(int) __opencl("(int)abs($0)");
@@ -97,12 +100,11 @@ double abs(double) __opencl("fabs");
     unsigned u##name(unsigned, unsigned) __opencl(#name);                                   \
     long long ll##name(long long, long long) __opencl(#name);                               \
     unsigned long long ull##name(unsigned long long, unsigned long long) __opencl(#name);   \
-    template <class A, class B>                                                             \
-    __ultima::when<__is_integral(A) && __is_integral(B), __ultima::common<A, B>> name(A, B) \
-        __opencl(#name "(($R)$0, ($R)$1)");                                                 \
-    template <class A, class B>                                                             \
-    __ultima::when<!__is_integral(A) || !__is_integral(B), __ultima::common<A, B>> name(A, B) \
-        __opencl("f" #name "(($R)$0, ($R)$1)");
+    __ultima_mixed(name, #name, __is_integral(A) && __is_integral(B))                       \
+    __ultima_mixed(name, "f" #name, !__is_integral(A) || !__is_integral(B))
+#define __ultima_mixed(name, text, condition)   \
+    __ultima_fallback(class A, class B)         \
+    __ultima::when<condition, __ultima::common<A, B>> name(A, B, None...) __opencl(text "(($R)$0, ($R)$1)");
 __ultima_extreme(min) __ultima_extreme(max)
 
 // OpenCL promises no accuracy for `native_` functions. NVIDIA's are the instructions that CUDA uses.

@@ -61,3 +61,30 @@ __ultima_simd(2, "short2", 0x00010001) __ultima_simd(4, "char4", 0x01010101)
     __ultima_dot(__dp4a, 8, 0, T, Bytes, Bytes)      \
     __ultima_dot(__dp2a_lo, 16, 0, T, Shorts, Bytes) __ultima_dot(__dp2a_hi, 16, 2, T, Shorts, Bytes)
 __ultima_dots(int, short2, char4) __ultima_dots(unsigned, ushort2, uchar4)
+
+// The instructions for dynamic programming, for one type and one of minimum and maximum.
+#define __ultima_dpx(name, type, T, extreme, add)                                                             \
+    __device__ inline T __vi##name##3_##type(T a, T b, T c) { return extreme(extreme(a, b), c); }             \
+    __device__ inline T __viadd##name##_##type(T a, T b, T c) { return extreme(T(add(a, b)), c); }
+// `_relu` clamps the result at zero.
+#define __ultima_dpx_signed(name, type, T, extreme, add, larger)                                                          \
+    __ultima_dpx(name, type, T, extreme, add)                                                                             \
+    __device__ inline T __vi##name##_##type##_relu(T a, T b) { return larger(extreme(a, b), 0); }                         \
+    __device__ inline T __vi##name##3_##type##_relu(T a, T b, T c) { return larger(__vi##name##3_##type(a, b, c), 0); }   \
+    __device__ inline T __viadd##name##_##type##_relu(T a, T b, T c) { return larger(__viadd##name##_##type(a, b, c), 0); }
+// These also say whether the result is `a`.
+#define __ultima_dpx_which(name, sign, T)                                                                    \
+    __device__ inline T __vib##name##_##sign##32(T a, T b, bool *is_a) { return *is_a = name(a, b) == a, name(a, b); } \
+    __device__ inline unsigned __vib##name##_##sign##16x2(unsigned a, unsigned b, bool *high_is_a, bool *low_is_a) {   \
+        unsigned result = __v##name##sign##2(a, b);                                                          \
+        *high_is_a = (result ^ a) >> 16 == 0, *low_is_a = (result ^ a) << 16 == 0;                           \
+        return result;                                                                                       \
+    }
+#define __ultima_wrapping_add(a, b) unsigned(a) + unsigned(b)
+#define __ultima_dpx_all(name)                                                     \
+    __ultima_dpx_signed(name, s32, int, name, __ultima_wrapping_add, max)          \
+    __ultima_dpx_signed(name, s16x2, unsigned, __v##name##s2, __vadd2, __vmaxs2)   \
+    __ultima_dpx(name, u32, unsigned, name, __ultima_wrapping_add)                 \
+    __ultima_dpx(name, u16x2, unsigned, __v##name##u2, __vadd2)                    \
+    __ultima_dpx_which(name, s, int) __ultima_dpx_which(name, u, unsigned)
+__ultima_dpx_all(min) __ultima_dpx_all(max)
