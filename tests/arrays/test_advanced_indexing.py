@@ -89,6 +89,14 @@ def test_indices_wrap_around():
     assert a.take([6, -4]).tolist() == [-1, -1]
 
 
+@pytest.mark.parametrize("extent", [1, 2, 3, 1000, 2**16, LARGE])
+def test_indices_of_any_size_wrap_exactly(extent):
+    random = np.random.default_rng(extent)
+    indices = random.integers(-(2**63), 2**63, LARGE) >> random.integers(0, 64, LARGE)
+    for each in indices, indices // extent * extent, indices.view("uint64"):
+        assert_matches(cp.arange(extent)[cp.asarray(each)], (each % extent).astype("int64"))
+
+
 def test_values_may_overlap_their_target():
     def compute(xp, a):
         a[xp.arange(a.size)[::-1]] = a

@@ -101,6 +101,12 @@ def test_sorting_needs_at_most_twice_the_data_as_scratch():
     assert max(map(float, run_code(code).split())) < 2.1
 
 
+def test_descending_sorts_are_stable_too():
+    a = sample((3, 50), "int8") // 20
+    assert_matches(cp.sort(cp.asarray(a), descending=True), -np.sort(-a))
+    assert_matches(cp.argsort(cp.asarray(a), 0, descending=True), np.argsort(-a, 0, kind="stable"))
+
+
 def test_lexsort():
     keys = [sample((3, 500), dtype, seed=k) // 40 for k, dtype in enumerate(["b", "i", "q"])]
     assert_like_numpy(lambda xp, *keys: [xp.lexsort(keys), xp.lexsort(keys, 0)], *keys)

@@ -114,7 +114,7 @@ impl Array {
 }
 
 /// Refuses float64 work on a device without it, rather than narrowing it.
-fn check_fp64(device: &Device, needed: bool, operation: &str) -> Result<()> {
+pub(crate) fn check_fp64(device: &Device, needed: bool, operation: &str) -> Result<()> {
     if needed && !device.capabilities().fp64 {
         let name = &device.info().name;
         bail!(

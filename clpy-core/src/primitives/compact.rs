@@ -18,17 +18,6 @@ impl Array {
         self.flat_nonzero()?.unravel(self.shape())
     }
 
-    /// The indices along each axis of `shape` for these positions in it.
-    pub(super) fn unravel(&self, shape: &[usize]) -> Result<Vec<Self>> {
-        let mut indices = vec![self.clone(); shape.len()];
-        for (axis, &extent) in shape.iter().enumerate().skip(1).rev() {
-            let operands = [(&indices[axis]).into(), extent.into()];
-            let parts = ops::DIVMOD.call(&operands, Default::default())?;
-            indices[axis - 1..=axis].clone_from_slice(&parts);
-        }
-        Ok(indices)
-    }
-
     /// The `values`, which have this mask's shape, where it is true; by default, the positions.
     pub(super) fn compact(&self, values: Option<&Self>) -> Result<Self> {
         let (length, dtype) = (self.size(), values.map_or(DType::Int64, Self::dtype));

@@ -33,11 +33,8 @@ pub struct Pieces<'a> {
 
 impl<'a> Pieces<'a> {
     pub fn of(matrix: &'a Array) -> Result<Self> {
-        let (device, [rows, length]) = (Device::current()?, matrix.extents());
-        // Each piece has a table of counts, so a CPU takes no more than it has cores.
-        let share = device.enough_groups() / device.capabilities().compute_units;
-        let piece = device.piece_length(if device.is_cpu() { rows * share } else { rows }, length);
-        Ok(Self { matrix, piece: piece.min(1 << 30) })
+        let [rows, length] = matrix.extents();
+        Ok(Self { matrix, piece: Device::current()?.counted_piece_length(rows, length) })
     }
 
     /// The widest digit whose table of counts is small beside a piece, and fits fast memory.
@@ -91,7 +88,7 @@ impl<'a> Pieces<'a> {
             Define::Type("T", self.matrix.dtype()),
             Define::Type("Key", keys.dtype()),
             Define::Function("key_of", keys.encode),
-            Define::Vectorized("keys_of", keys.encode),
+            Define::Vectorized("keys_of", keys.encode, 16),
             Define::Type("Index", to.indices.map_or(DType::Int64, Array::dtype)),
             Define::Flag("VALUES", to.values.is_some()),
             Define::Flag("INDICES", to.indices.is_some()),

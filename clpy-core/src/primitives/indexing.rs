@@ -105,15 +105,9 @@ impl Array {
         let view =
             if axis.is_none() || self.ndim() == 0 { self.reshape(&[-1])? } else { self.clone() };
         let place = normalize_axis(axis.unwrap_or(0), view.ndim())?;
-        let arrays = smallvec::smallvec![(place, indices.cast(DType::Int64)?)];
+        let indices = indices.cast(indices.dtype().max(DType::Int8))?;
+        let arrays = smallvec::smallvec![(place, indices)];
         Selection { view, arrays, place }.get()
-    }
-
-    /// These indices as int64, wrapped into `0..extent`.
-    pub(super) fn wrapped(&self, extent: usize) -> Result<Self> {
-        let indices =
-            if self.dtype() == DType::UInt64 { self } else { &self.cast(DType::Int64)? };
-        ops::REMAINDER.apply(&[indices.into(), extent.into()])?.cast(DType::Int64)
     }
 
     /// This value without the leading axes of one element that it has beyond `ndim` axes.

@@ -5,6 +5,7 @@
 
 mod compact;
 mod digits;
+mod divide;
 mod indexing;
 mod keys;
 mod order_statistics;

@@ -7,8 +7,8 @@ use crate::error::bail;
 use crate::ops::{self, Loop, Ufunc};
 use crate::{Array, DType, Kind, Result, normalize_axis};
 
-static SCAN: Template = template!("scan" using "group_scan");
-static SEGMENTS: Template = template!("segments" using "group_scan");
+static SCAN: Template = template!("scan" using "fold", "group_scan");
+static SEGMENTS: Template = template!("segments" using "fold", "group_scan");
 
 /// No work-item adds up more terms than this in a row, which bounds the rounding error.
 const LONGEST_PIECE: usize = 1 << 16;
@@ -29,8 +29,7 @@ fn running_loop(
         (None, Kind::Unsigned) if grows => DType::UInt64,
         (None, _) => binary_loop(ufunc, input)?.outputs[0],
     };
-    let op =
-        binary_loop(ufunc, if grows && dtype == DType::Float16 { DType::Float32 } else { dtype })?;
+    let op = binary_loop(ufunc, if grows { dtype.accumulator() } else { dtype })?;
     if op.inputs.iter().any(|&input| input != op.outputs[0]) {
         bail!(Type, "{} cannot be applied repeatedly to {dtype}", ufunc.name);
     }
@@ -157,12 +156,13 @@ impl Array {
         out.cast(dtype)
     }
 
-    fn fold_defines(&self, op: &'static Loop, strip: usize) -> [Define; 5] {
+    fn fold_defines(&self, op: &'static Loop, strip: usize) -> [Define; 6] {
         [
             Define::Type("In", self.dtype()),
             Define::Type("State", op.outputs[0]),
             Define::Cast("load", self.dtype(), op.outputs[0]),
             Define::Function("combine", op),
+            Define::Flag("ANY_ORDER", !op.identity.is_empty()),
             Define::Number("STRIP", strip),
         ]
     }

@@ -46,11 +46,12 @@ impl Array {
         if self.size() == 0 {
             return Self::zeros(values.shape(), DType::Int64);
         }
-        // Intel's CPU driver compiles the search wrongly for booleans, so they count as integers.
-        let dtype = self.dtype().promote(values.dtype()).max(DType::Int8);
+        let dtype = self.dtype().promote(values.dtype());
+        let lanes = if self.device().is_cpu() && !dtype.is_complex() { 16 } else { 1 };
         let kernels = SEARCH.with(&[
             Define::Type("T", dtype),
-            Define::Function("precedes", binary_loop(&PRECEDES, dtype)?),
+            Define::Vectorized("precedes", binary_loop(&PRECEDES, dtype)?, lanes),
+            Define::Number("LANES", lanes),
             Define::Flag("RIGHT", right),
         ])?;
         let (table, values) = (self.cast(dtype)?.contiguous()?, values.cast(dtype)?.contiguous()?);

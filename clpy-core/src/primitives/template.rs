@@ -85,10 +85,11 @@ static BUILT: LazyLock<Mutex<FxHashMap<Key, Arc<Kernel>>>> = LazyLock::new(Mutex
 
 /// Less work than this is not worth waking another core for.
 const ELEMENTS_PER_CORE: usize = 1 << 14;
+const GROUPS_PER_UNIT: usize = 8;
 
 impl Device {
     pub(crate) fn is_cpu(&self) -> bool {
-        self.capabilities().schedule == Schedule::Cpu
+        self.capabilities().schedule == Schedule::Cpu || self.capabilities().max_group_size == 1
     }
 
     /// The size of every work-group: `GROUP` in a template.
@@ -97,14 +98,20 @@ impl Device {
     }
 
     /// Enough work-groups to keep the device busy and balanced.
-    pub(super) fn enough_groups(&self) -> usize {
-        8 * self.capabilities().compute_units
+    pub(crate) fn enough_groups(&self) -> usize {
+        GROUPS_PER_UNIT * self.capabilities().compute_units
     }
 
     /// The length of the pieces, one for a work-group, into which to cut each of `rows` rows.
     pub(super) fn piece_length(&self, rows: usize, length: usize) -> usize {
         let pieces = self.enough_groups().div_ceil(rows);
         length.div_ceil(pieces).next_multiple_of(ELEMENTS_PER_CORE)
+    }
+
+    /// The same for pieces that each fill a table of 32-bit counts. A CPU takes one for each core.
+    pub(super) fn counted_piece_length(&self, rows: usize, length: usize) -> usize {
+        let rows = if self.is_cpu() { rows * GROUPS_PER_UNIT } else { rows };
+        self.piece_length(rows, length).min(1 << 30)
     }
 }
 

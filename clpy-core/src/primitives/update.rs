@@ -48,7 +48,7 @@ impl Array {
         let one = Self::full(&[], Scalar::cast(1.into(), DType::UInt32))?;
         let mut updates = Updates::new(&ops::ADD, self, weights.unwrap_or(&one))?;
         let (device, count) = (updates.device, self.size());
-        let piece = device.piece_length(1, count.max(1)).min(1 << 31);
+        let piece = device.counted_piece_length(1, count.max(1));
         let pieces = count.div_ceil(piece);
         let copies_pay = match device.is_cpu() {
             true => pieces * bins <= count,

@@ -10,12 +10,12 @@ from typing import Any
 import numpy
 
 from .. import _native
-from .._arguments import device_array
+from .._arguments import device_array, kind_of, limits_of
 from .._creation import asarray
 from .._elementwise import where
 from .._index_maps import remap
 from .._native import ndarray
-from .._typing import ArrayLike
+from .._typing import ArrayLike, DType
 from .._ufuncs import isnan
 from .sorting import searchsorted
 
@@ -57,7 +57,8 @@ def _extremes(x: ndarray) -> numpy.ndarray:
     return asarray([x.min(), x.max()]).get()
 
 
-def _bins_for(x: ndarray, bins: Any, limits: Range) -> _Bins:
+def _bins_for(x: ndarray, bins: Any, limits: Range, precision: DType = 1.0) -> _Bins:
+    """Even bins have the dtype that holds both their range and `precision`."""
     if isinstance(bins, str):
         raise NotImplementedError("bins must be a number or edges; estimators are not supported")
     if not isinstance(bins, ndarray):
@@ -78,9 +79,9 @@ def _bins_for(x: ndarray, bins: Any, limits: Range) -> _Bins:
         raise ValueError(f"the range [{first}, {last}] is not finite, or does not ascend")
     if first == last:
         first, last = first - 0.5, last + 0.5
-    dtype = numpy.result_type(first, last, x.dtype, 1.0)
+    dtype = numpy.result_type(first, last, precision, 1.0)
     edges = numpy.linspace(first, last, count + 1, dtype=dtype)
-    span, info = float(edges[-1]) - float(edges[0]), numpy.finfo(dtype)
+    span, info = float(edges[-1]) - float(edges[0]), limits_of(dtype)
     error = 8 * float(info.eps) * max(abs(float(first)), abs(float(last))) + float(info.tiny)
     is_even = error * count < span < float(info.max)
     return _Bins(asarray(edges), count / span if is_even else None)
@@ -106,8 +107,8 @@ def histogram(
         x = x.astype("uint8")
     if weights is not None:
         _check_weights(weights, x.shape)
-        weights = weights.astype({"f": "d", "c": "D"}.get(weights.dtype.kind, "q"), copy=False)
-    axis = _bins_for(x, bins, range)
+        weights = weights.astype({"f": "d", "c": "D"}.get(kind_of(weights.dtype), "q"), copy=False)
+    axis = _bins_for(x, bins, range, x.dtype)
     totals = _native.tally(axis.locate(x), len(axis), weights)
     return totals / axis.widths() / totals.sum() if density else totals, axis.edges
 
@@ -174,7 +175,7 @@ def bincount(x: ndarray, weights: ndarray | None = None, minlength: int | None =
     if least < 0 or (minlength or 0) < 0:
         raise ValueError("x and minlength must not be negative")
     x = x.astype("uint8") if x.dtype == bool else x
-    return _native.tally(x, max(greatest + 1, int(minlength or 0)), weights)
+    return _native.tally(x, max(greatest + 1, int(minlength or 0)), weights if x.size else None)
 
 
 def digitize(x: ndarray, bins: ndarray, right: bool = False) -> ndarray:
@@ -186,6 +187,6 @@ def digitize(x: ndarray, bins: ndarray, right: bool = False) -> ndarray:
     side = "left" if right else "right"
     if bins.size < 2:
         return searchsorted(bins, x, side)
-    descends = (bins[0] > bins[-1]) | (isnan(bins[0]) & ~isnan(bins[-1]))
+    descends = (bins[0] > bins[-1]) | isnan(bins[0])
     places = searchsorted(where(descends, bins[::-1], bins), x, side)
     return where(descends, bins.size - places, places)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 
 from .. import _native
-from .._arguments import deliver, device_array, some_axes
+from .._arguments import deliver, device_array, kind_of, some_axes
 from .._creation import asarray
 from .._elementwise import where
 from .._native import ndarray
@@ -29,7 +29,7 @@ def _as_rows(a: ndarray, axis: Axes, keepdims: bool) -> tuple[ndarray, list[int]
 
 
 def _nan_where_any(rows: ndarray, results: ndarray) -> ndarray:
-    if rows.dtype.kind not in "fc":
+    if kind_of(rows.dtype) not in "fc":
         return results
     return where(isnan(rows).any(1, keepdims=True), math.nan, results)
 
@@ -57,7 +57,7 @@ def nanmedian(
     keepdims: bool = False,
 ) -> ndarray:
     """The median along the axes of the elements that are not NaN."""
-    if device_array(a).dtype.kind not in "fc" or a.size == 0:
+    if kind_of(device_array(a).dtype) not in "fc" or a.size == 0:
         return median(a, axis, out, overwrite_input, keepdims)
     rows, shape = _as_rows(a, axis, keepdims)
     counts = (~isnan(rows)).sum(1, keepdims=True)
@@ -116,6 +116,8 @@ def _quantile(
 ) -> ndarray:
     if not numpy.all((q >= 0) & (q <= 1)):
         raise ValueError("quantiles must be in the range [0, 1], and percentiles in [0, 100]")
+    if numpy.ndim(q) > 1:
+        raise ValueError(f"q must have at most one dimension, not {q.ndim}")
     rows, shape = _as_rows(a, axis, keepdims)
     if a.dtype.kind == "c":
         raise TypeError("quantiles need real numbers")
@@ -128,7 +130,8 @@ def _quantile(
         results = ranked(_ROUNDINGS[method](places))
     else:
         dtype = _native.result_type(a, q, 1.0)
-        both = ranked(numpy.hstack([numpy.floor(places), numpy.ceil(places)])).astype(dtype)
+        both = ranked(numpy.hstack([numpy.floor(places), numpy.ceil(places)]))
+        both = both if kind_of(a.dtype) == "f" else both.astype(dtype)
         low, high = both[:, : places.size], both[:, places.size :]
         weights = asarray(places % 1 if method == "linear" else (places % 1 > 0) / 2, dtype)
         # Starting from the nearer end keeps the result between the two.

@@ -3,14 +3,15 @@
 import math
 from typing import Any, NamedTuple
 
-from .._arguments import device_array
+from .._arguments import device_array, kind_of
+from .._array import isscalar
 from .._creation import asarray, full, ones
 from .._index_maps import remap
 from .._manipulation.axes import moveaxis
 from .._manipulation.joining import concatenate
 from .._native import ndarray, ramp, result_type
 from .._selection import flatnonzero
-from .._typing import ArrayLike
+from .._typing import ArrayLike, Operand
 from .._ufuncs import isnan, minimum
 from .sorting import argsort, lexsort, searchsorted, sort
 
@@ -66,7 +67,7 @@ def unique(
         items = items[order]
 
     differs = items[1:] != items[:-1]
-    if equal_nan and items.ndim == 1 and items.dtype.kind in "fc":
+    if equal_nan and items.ndim == 1 and kind_of(items.dtype) in "fc":
         differs &= ~isnan(items[:-1])
     is_first = ones(len(items), bool)
     is_first[1:] = differs if items.ndim == 1 else differs.any(tuple(range(1, items.ndim)))
@@ -116,10 +117,13 @@ def _look_up(values: ndarray, table: ndarray) -> tuple[ndarray, ndarray]:
 
 
 def isin(
-    element: ndarray, test_elements: ndarray, assume_unique: bool = False, invert: bool = False
+    element: Operand, test_elements: Operand, assume_unique: bool = False, invert: bool = False
 ) -> ndarray:
     """Whether each element is among `test_elements`, or with `invert` is not."""
-    found, _ = _look_up(device_array(element), sort(test_elements, None))
+    values, table = (
+        asarray(x) if isscalar(x) else device_array(x) for x in (element, test_elements)
+    )
+    found, _ = _look_up(values, sort(table, None))
     return ~found if invert else found
 
 

@@ -10,6 +10,7 @@ from .. import _native
 from .._arguments import device_array, integers
 from .._array.extend import extend
 from .._creation import asarray, zeros
+from .._manipulation.rearranging import flip
 from .._native import ndarray
 from .._typing import Operand, Shape
 
@@ -38,16 +39,35 @@ def _check_kind(kind: str | None) -> None:
         raise ValueError(f"kind must be None or one of NumPy's kinds of sort, not {kind!r}")
 
 
-def sort(a: ndarray, axis: int | None = -1, kind: str | None = None) -> ndarray:
+def sort(
+    a: ndarray,
+    axis: int | None = -1,
+    kind: str | None = None,
+    *,
+    descending: bool = False,
+    stable: bool | None = True,
+) -> ndarray:
     """A copy that is sorted along an axis, or flattened and sorted."""
     _check_kind(kind)
-    return _native.sort(*_lines(a, axis))
+    a, axis = _lines(a, axis)
+    return flip(_native.sort(a, axis), axis).copy() if descending else _native.sort(a, axis)
 
 
-def argsort(a: ndarray, axis: int | None = -1, kind: str | None = None) -> ndarray:
+def argsort(
+    a: ndarray,
+    axis: int | None = -1,
+    kind: str | None = None,
+    *,
+    descending: bool = False,
+    stable: bool | None = True,
+) -> ndarray:
     """The indices that sort along an axis."""
     _check_kind(kind)
     a, axis = _lines(_at_least_1d(a), axis)
+    if descending:
+        # Reversing twice leaves equal elements in their order.
+        reversed_order = flip(_native.lexsort([flip(a, axis)], axis), axis)
+        return a.shape[axis] - 1 - reversed_order
     return _native.lexsort([a], axis)
 
 
@@ -106,7 +126,7 @@ def _narrowed(v: Any, a: ndarray) -> ndarray:
     if not isinstance(v, ndarray):
         with numpy.errstate(all="ignore"):
             narrow = numpy.asarray(v.real).astype(a.dtype)
-        if narrow.item() == v:
+        if narrow.item() == v or numpy.isnan(narrow):
             return asarray(narrow)
     return asarray(v)
 

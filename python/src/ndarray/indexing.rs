@@ -76,8 +76,9 @@ fn index_array(item: &Bound<PyAny>) -> Result<Array> {
         {
             raise!(
                 PyIndexError,
-                "only integers, slices (`:`), ellipsis (`...`), newaxis (`None`) and integer or \
-                 boolean arrays are valid indices, not {}",
+                "only integers, slices (`:`), ellipsis (`...`), newaxis (`None`) and arrays are \
+                 valid indices, and arrays used as indices must be of integer or boolean type; \
+                 this {} is none of them",
                 item.get_type()
             )
         }

@@ -92,7 +92,8 @@ impl NdArray {
                 "Calling nonzero on 0d arrays is not allowed; use atleast_1d first"
             );
         }
-        Ok(PyTuple::new(py, self.array.nonzero()?.into_iter().map(Self::from))?)
+        let indices = self.array.nonzero()?.into_iter().map(|along| Self::result(py, along));
+        Ok(PyTuple::new(py, indices.collect::<Result<Vec<_>>>()?)?)
     }
 
     /// The elements at `indices`, which wrap around, along an axis or among all.

@@ -18,7 +18,8 @@ KERNEL sort_tiles(global Key* keys, global Index* indices, long rows, long lengt
             SYNC();
             for (int pair = ITEM; pair < TILE / 2; pair += GROUP) {
                 // The first step reads the second run backwards, so that every run ascends.
-                const int a = 2 * pair - (pair & (gap - 1)), b = a ^ (gap == run ? 2 * gap - 1 : gap);
+                const int a = 2 * pair - (pair & (gap - 1));
+                const int b = a ^ (gap == run ? 2 * gap - 1 : gap);
                 const Key low = tile_keys[a], high = tile_keys[b];
                 if (high < low || (PAIRS && high == low && tile_indices[b] < tile_indices[a])) {
                     tile_keys[a] = high, tile_keys[b] = low;

@@ -7,6 +7,7 @@
 #define VECTORS (1 << VECTOR_BITS)
 #define BLOCK (VECTORS * LANES)
 #define HALF (VECTORS / 2)
+#define AHEAD (2 * BLOCK)
 
 #if LANE_BITS == 4
 #define WIDE(name) JOIN(name, 16)
@@ -36,7 +37,8 @@ INLINE Memory moved(Memory memory, long by) {
 }
 
 INLINE bool precedes(Memory m, long a, long b) {
-    return (m.keys[a] < m.keys[b]) | (PAIRS && (m.keys[a] == m.keys[b]) & (m.indices[a] < m.indices[b]));
+    const bool wins_tie = PAIRS && m.indices[a] < m.indices[b];
+    return (m.keys[a] < m.keys[b]) | ((m.keys[a] == m.keys[b]) & wins_tie);
 }
 
 INLINE Items load(Memory from, long at) {
@@ -160,6 +162,7 @@ static __attribute__((noinline)) void sort_block(Memory from, Memory to, Memory 
                 store(stage, (row << bits) + k, load_before(moved(from, row * length), k, length));
     Items v[VECTORS];
     EACH(k, VECTORS) v[k] = load(is_padded ? stage : from, k * LANES);
+    EACH(k, VECTORS) PREFETCH(from.keys + k * LANES + AHEAD);
     if (1 << bits < BLOCK) transpose(v, false);
     sort_stretches(v, bits);
     transpose(v, true);
@@ -185,7 +188,11 @@ INLINE void merge_halves(Items* v) {
 
 INLINE void load_half(Items* v, Memory from, long at, long end) {
     if (at + BLOCK / 2 <= end) {
-        EACH(k, HALF) v[k] = load(from, at + k * LANES);
+        EACH(k, HALF) {
+            v[k] = load(from, at + k * LANES);
+            PREFETCH(from.keys + at + k * LANES + AHEAD);
+            if (PAIRS) PREFETCH(from.indices + at + k * LANES + AHEAD);
+        }
     } else {
         EACH(k, HALF) v[k] = load_before(from, at + k * LANES, end);
     }
@@ -213,7 +220,8 @@ static __attribute__((noinline)) void merge(Memory from, long a, long a_end, lon
         const bool is_whole = at + BLOCK / 2 <= count;
         EACH(k, HALF) store(is_whole ? moved(to, at) : stage, k * LANES, v[k]);
         if (!is_whole)
-            for (int k = 0; at + k < count; k += LANES) store_before(to, at + k, count, load(stage, k));
+            for (int k = 0; at + k < count; k += LANES)
+                store_before(to, at + k, count, load(stage, k));
     }
 }
 
@@ -223,7 +231,8 @@ static __attribute__((noinline)) void merge(Memory from, long a, long a_end, lon
 #define STAGE (BLOCK + LANES)
 
 // Sorts rows of at most 2^bits items, as many at a time as fit a block.
-KERNEL sort_short_rows(MEMORY(data), MEMORY(scratch), long room, long rows, long length, long bits) {
+KERNEL sort_short_rows(MEMORY(data), MEMORY(scratch), long room, long rows, long length,
+                       long bits) {
     const Memory stage = moved(OPEN(scratch), get_global_id(0) * room);
     const long together = BLOCK >> bits;
     FOR_EACH(task, pieces_of(rows, together)) {

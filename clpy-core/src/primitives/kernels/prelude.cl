@@ -1,11 +1,20 @@
 // What every template may use. GROUP is 1 on the CPU schedule, which has no barriers.
 
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+// The hint stops Intel's CPU driver from vectorising across work-items. That takes it seconds for
+// kernels that already use vectors, and it has given wrong results for booleans.
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1), vec_type_hint(uint16))) void
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 
 // An array that may start inside its buffer. The kernel adds the offset to the pointer.
 #define VIEW(Type, name) global const Type* name, long name##_offset
+
+// OpenCL's own `prefetch` does nothing on the CPU drivers. Those that make machine code have this.
+#if GROUP == 1 && (defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint))
+#define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer))
+#else
+#define PREFETCH(pointer)
+#endif
 
 #define ITEM ((int)get_local_id(0))
 

@@ -21,8 +21,7 @@ KERNEL scan_alone(SCAN_PARAMETERS) {
         State state[STRIP], carry[STRIP];
         for (int k = 0; k < width; k++) state[k] = load(x[first + k]);
         if (only_totals) {
-            for (long at = first + columns; at < end; at += columns)
-                for (int k = 0; k < width; k++) state[k] = combine(state[k], load(x[at + k]));
+            fold_strip(state, x + first, min(piece, length - start), columns, width);
             for (int k = 0; k < width; k++) out[part * columns + column + k] = state[k];
         } else if (start == 0) {
             for (int k = 0; k < width; k++) out[first + k] = state[k];

@@ -1,25 +1,32 @@
-// Binary search. A work-item runs BATCH searches in step, so that their loads overlap.
+// Binary search. A work-item runs LANES searches in step: their loads overlap, and no compiler
+// turns a comparison of vectors into a branch.
 
-#define BATCH (GROUP == 1 ? 16 : 1)
-
-INLINE bool is_passed(T entry, T wanted) {
-    return RIGHT ? !precedes(wanted, entry) : precedes(entry, wanted);
-}
+#if LANES == 1
+#define WIDE(type) type
+#define LOAD(array) (array)[0]
+#define STORE(value, array) (array)[0] = (value)
+#else
+#define WIDE(type) JOIN(type, LANES)
+#define LOAD(array) WIDE(vload)(0, array)
+#define STORE(value, array) WIDE(vstore)(value, 0, array)
+#endif
 
 KERNEL search(VIEW(T, table), VIEW(T, values), global long* out, long length, long count) {
-    table += table_offset;
-    FOR_EACH(task, pieces_of(count, BATCH)) {
-        const long first = task * BATCH;
-        T wanted[BATCH];
-        long low[BATCH];
-        for (int k = 0; k < BATCH; k++) {
-            wanted[k] = values[values_offset + min(first + k, count - 1)];
-            low[k] = 0;
+    FOR_EACH(task, pieces_of(count, LANES)) {
+        const long first = task * LANES;
+        const WIDE(T) wanted = LOAD(values + values_offset + first);
+        long low[LANES] = {0};
+        // The last step, with one entry left, decides on which side of it the value belongs.
+        for (long left = length; left > 0; left = left == 1 ? 0 : left - left / 2) {
+            T entries[LANES];
+            UNROLL for (int k = 0; k < LANES; k++)
+                entries[k] = table[table_offset + left / 2 + low[k]];
+            const WIDE(T) entry = LOAD(entries);
+            const WIDE(uchar) is_passed =
+                RIGHT ? (uchar)1 - precedes(wanted, entry) : precedes(entry, wanted);
+            STORE(LOAD(low) + (-JOIN(convert_, WIDE(long))(is_passed) & max(left / 2, 1L)), low);
         }
-        for (long left = length; left > 1; left -= left / 2)
-            UNROLL for (int k = 0; k < BATCH; k++)
-                low[k] += left / 2 & -(long)is_passed(table[low[k] + left / 2], wanted[k]);
-        for (int k = 0; k < BATCH && first + k < count; k++)
-            out[first + k] = low[k] + is_passed(table[low[k]], wanted[k]);
+        if (first + LANES <= count) STORE(LOAD(low), out + first);
+        else for (int k = 0; first + k < count; k++) out[first + k] = low[k];
     }
 }

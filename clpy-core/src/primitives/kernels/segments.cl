@@ -5,10 +5,10 @@
     VIEW(In, x), VIEW(long, starts), global State* out, long rows, long length, long columns, \
         long segments, long block
 
-#define OPEN_SEGMENT(part)                                                                 \
-    const long row = quotient(part, segments), segment = (part) - row * segments;          \
-    const long start = starts[starts_offset + segment];                                    \
-    const long end = max(start + 1, segment + 1 < segments ? starts[starts_offset + segment + 1] : length)
+#define OPEN_SEGMENT(part)                                                        \
+    const long row = quotient(part, segments), segment = (part) - row * segments; \
+    global const long* ends = starts + starts_offset + segment;                   \
+    const long start = ends[0], end = max(start + 1, segment + 1 < segments ? ends[1] : length)
 
 // A work-item walks down STRIP adjacent columns. Folding blocks first bounds the rounding error.
 KERNEL fold_alone(SEGMENT_PARAMETERS) {
@@ -21,10 +21,9 @@ KERNEL fold_alone(SEGMENT_PARAMETERS) {
         global State* to = out + part * columns + column;
         for (long first = start; first < end; first += block) {
             State state[STRIP];
-            for (int k = 0; k < width; k++) state[k] = load(from[first * columns + k]);
-            for (long at = first + 1; at < min(first + block, end); at++)
-                for (int k = 0; k < width; k++) state[k] = combine(state[k], load(from[at * columns + k]));
-            for (int k = 0; k < width; k++) to[k] = first == start ? state[k] : combine(to[k], state[k]);
+            fold_strip(state, from + first * columns, min(block, end - first), columns, width);
+            for (int k = 0; k < width; k++)
+                to[k] = first == start ? state[k] : combine(to[k], state[k]);
         }
     }
 }

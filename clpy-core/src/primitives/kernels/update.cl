@@ -23,6 +23,7 @@ KERNEL update_owned(UPDATE_PARAMETERS) {
             own[found] = k;
             found += POSITION(k) - low < width;
         }
+        for (int k = 0; k < found; k++) PREFETCH(target + POSITION(own[k]));
         for (int k = 0; k < found; k++)
             target[POSITION(own[k])] = updated(target[POSITION(own[k])], VALUE(own[k]));
     }
