@@ -15,6 +15,8 @@ pub enum DType {
     Int64,
     UInt64,
     Float16,
+    /// The upper half of a float32, which NumPy has from the `ml_dtypes` package.
+    BFloat16,
     Float32,
     Float64,
     Complex64,
@@ -44,7 +46,7 @@ pub enum Casting {
 use DType::*;
 
 /// Each dtype's name, NumPy character, kind and size, in the enum's order.
-const TRAITS: [(DType, &str, char, Kind, usize); 14] = [
+const TRAITS: [(DType, &str, char, Kind, usize); 15] = [
     (Bool, "bool", '?', Kind::Bool, 1),
     (Int8, "int8", 'b', Kind::Signed, 1),
     (UInt8, "uint8", 'B', Kind::Unsigned, 1),
@@ -55,6 +57,7 @@ const TRAITS: [(DType, &str, char, Kind, usize); 14] = [
     (Int64, "int64", 'q', Kind::Signed, 8),
     (UInt64, "uint64", 'Q', Kind::Unsigned, 8),
     (Float16, "float16", 'e', Kind::Float, 2),
+    (BFloat16, "bfloat16", 'E', Kind::Float, 2),
     (Float32, "float32", 'f', Kind::Float, 4),
     (Float64, "float64", 'd', Kind::Float, 8),
     (Complex64, "complex64", 'F', Kind::Complex, 8),
@@ -79,6 +82,8 @@ const SAFE_CASTS: [[bool; DType::COUNT]; DType::COUNT] = {
             (Kind::Unsigned | Kind::Signed, Kind::Float | Kind::Complex) => {
                 size < room || room == 8
             }
+            // Neither half float holds the other.
+            (Kind::Float, Kind::Float) => size < room || from == to,
             _ => size <= room,
         };
         cell += 1;
@@ -124,6 +129,16 @@ impl DType {
 
     pub fn is_complex(self) -> bool {
         self.kind() == Kind::Complex
+    }
+
+    /// Whether it is a 16-bit float, which is computed with as a float32 and then rounded.
+    pub fn is_half(self) -> bool {
+        matches!(self, Float16 | BFloat16)
+    }
+
+    /// The dtype for its sums and products, since a half has too few digits to accumulate in.
+    pub fn accumulator(self) -> Self {
+        if self.is_half() { Float32 } else { self }
     }
 
     pub fn needs_fp64(self) -> bool {

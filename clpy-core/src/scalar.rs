@@ -1,6 +1,8 @@
 //! Numbers on the host, with and without a dtype.
 
-use half::f16;
+use std::cmp::Ordering;
+
+use half::{bf16, f16};
 use smallvec::SmallVec;
 
 use crate::error::bail;
@@ -20,7 +22,7 @@ pub enum Number {
 pub struct Scalar {
     dtype: DType,
     /// Each part as kernels compute with it: integers extended to 64 bits, true as all ones,
-    /// and float16 as the float32 of the same value.
+    /// and a half as the float32 of the same value.
     words: [u64; 2],
 }
 
@@ -72,7 +74,8 @@ impl Scalar {
         let single = |value: f32| u64::from(value.to_bits());
         let words = match (dtype, number) {
             (DType::Bool, _) => [if re != 0.0 || im != 0.0 { u64::MAX } else { 0 }, 0],
-            (DType::Float16, _) => [single(f16::from_f32(rounded_to_odd(re)).to_f32()), 0],
+            (DType::Float16, _) => [single(f16::from_f32(rounded_to_odd(number)).to_f32()), 0],
+            (DType::BFloat16, _) => [single(bf16::from_f32(rounded_to_odd(number)).to_f32()), 0],
             // Going through float64 would round twice.
             (DType::Float32 | DType::Complex64, Number::Int(value)) => [single(value as f32), 0],
             (DType::Float32 | DType::Complex64, _) => [single(re as f32), single(im as f32)],
@@ -95,6 +98,7 @@ impl Scalar {
             *word = match dtype {
                 DType::Bool => u64::from(bits != 0).wrapping_neg(),
                 DType::Float16 => f16::from_bits(bits as u16).to_f32().to_bits().into(),
+                DType::BFloat16 => bits << 16,
                 _ if dtype.is_integer() => wrap(bits, dtype),
                 _ => bits,
             };
@@ -107,6 +111,7 @@ impl Scalar {
         let stored = |&word: &u64| match self.dtype {
             DType::Bool => word & 1,
             DType::Float16 => f16::from_f32(f32::from_bits(word as u32)).to_bits().into(),
+            DType::BFloat16 => word >> 16,
             _ => word,
         };
         let size = self.dtype.real().size();
@@ -146,10 +151,15 @@ impl Scalar {
 }
 
 /// Narrows so that a second, coarser rounding gives what a single one would.
-fn rounded_to_odd(value: f64) -> f32 {
-    let single = value as f32;
-    let truncated = single.to_bits() - u32::from(f64::from(single).abs() > value.abs());
-    f32::from_bits(truncated | u32::from(f64::from(single) != value))
+fn rounded_to_odd(number: Number) -> f32 {
+    let (single, order) = match (number, number.parts().0) {
+        (Number::Int(value), _) => {
+            (value as f32, (value as f32 as i128).unsigned_abs().partial_cmp(&value.unsigned_abs()))
+        }
+        (_, value) => (value as f32, f64::from(value as f32).abs().partial_cmp(&value.abs())),
+    };
+    let truncated = single.to_bits() - u32::from(order == Some(Ordering::Greater));
+    f32::from_bits(truncated | u32::from(order != Some(Ordering::Equal)))
 }
 
 /// Keeps the bits that an integer dtype holds, extended to 64.

@@ -1,6 +1,7 @@
 """Checks and conversions of the arguments that routines share."""
 
 import operator
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -76,6 +77,21 @@ def affordable(dtype: DType) -> numpy.dtype[Any]:
     if dtype.char in "dD" and not Device().capabilities["fp64"]:
         return numpy.dtype("F" if dtype.kind == "c" else "f")
     return dtype
+
+
+def kind_of(dtype: numpy.dtype[Any]) -> str:
+    """`dtype.kind`, but "f" for bfloat16, which NumPy does not know to be a number."""
+    return "f" if dtype.char == "E" else dtype.kind
+
+
+def is_half(dtype: numpy.dtype[Any]) -> bool:
+    """Whether it is float16 or bfloat16."""
+    return dtype.char in "eE"
+
+
+def limits_of(dtype: numpy.dtype[Any]) -> Any:
+    """`numpy.finfo`, also of bfloat16."""
+    return (sys.modules["ml_dtypes"] if dtype.char == "E" else numpy).finfo(dtype)
 
 
 def widest_float() -> numpy.dtype[Any]:

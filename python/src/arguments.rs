@@ -122,6 +122,17 @@ impl<'py> FromPyObject<'_, 'py> for OrderArg {
     }
 }
 
+impl OrderArg {
+    pub fn letter(self) -> char {
+        match self.0 {
+            Order::C => 'C',
+            Order::F => 'F',
+            Order::Any => 'A',
+            Order::Keep => 'K',
+        }
+    }
+}
+
 pub fn order_or(order: Option<OrderArg>, default: Order) -> Order {
     order.map_or(default, |order| order.0)
 }

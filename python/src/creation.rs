@@ -1,12 +1,12 @@
 //! The primitives under the creation routines.
 
 use clpy_core::device::Device;
-use clpy_core::{Array, DType, Input, Order, Scalar};
+use clpy_core::{Array, Input, Order};
 use pyo3::intern;
 use pyo3::prelude::*;
 
 use crate::arguments::{Integers, Operand, OrderArg, order_or};
-use crate::dtypes::{DTypeArg, dtype_of};
+use crate::dtypes::{AnyDType, for_records};
 use crate::errors::{Result, raise};
 use crate::ffi::HostMemory;
 use crate::ndarray::NdArray;
@@ -35,21 +35,27 @@ pub fn in_order(
 
 /// An array with one value everywhere. It takes no memory until something needs it there.
 #[pyfunction]
-fn filled(
+fn filled<'py>(
     shape: Integers,
-    value: &Bound<PyAny>,
-    dtype: DTypeArg,
+    value: &Bound<'py, PyAny>,
+    dtype: AnyDType<'py>,
     order: Option<OrderArg>,
-) -> Result<NdArray> {
-    let scalar = |dtype: DType| -> Result<Scalar> {
-        match Operand::required(value)?.input() {
-            Input::Number(number) => Ok(number.to_scalar(dtype)?),
-            Input::Scalar(scalar) => Ok(scalar.astype(dtype)),
-            Input::Array(_) => raise!(PyTypeError, "the value must be a scalar"),
+) -> Result<Bound<'py, PyAny>> {
+    let py = value.py();
+    let dtype = match dtype {
+        AnyDType::Plain(dtype) => dtype,
+        AnyDType::Records(dtype) => {
+            let arguments = (&shape.0[..], value, dtype, order.map(OrderArg::letter));
+            return Ok(for_records(py, "filled", arguments)?);
         }
     };
-    let scalar = scalar(dtype.0)?;
-    NdArray::result(value.py(), in_order(&shape, order, |shape| Array::full(shape, scalar))?)
+    let scalar = match Operand::required(value)?.input() {
+        Input::Number(number) => number.to_scalar(dtype)?,
+        Input::Scalar(scalar) => scalar.astype(dtype),
+        Input::Array(_) => raise!(PyTypeError, "the value must be a scalar"),
+    };
+    let array = in_order(&shape, order, |shape| Array::full(shape, scalar))?;
+    Ok(NdArray::wrap_like(py, array, None)?.into_any())
 }
 
 /// The int64 array whose element at `index` is `start + sum(index * steps)`.
@@ -60,10 +66,13 @@ fn ramp(py: Python, shape: Integers, start: isize, steps: Integers) -> Result<Nd
 
 /// A copy on the device of a C-contiguous NumPy array.
 #[pyfunction]
-fn upload(host: &Bound<PyAny>) -> Result<NdArray> {
-    let dtype = dtype_of(&host.getattr(intern!(host.py(), "dtype"))?)?;
+fn upload<'py>(host: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+    let AnyDType::Plain(dtype) = host.getattr(intern!(host.py(), "dtype"))?.extract()? else {
+        return Ok(for_records(host.py(), "upload", (host,))?);
+    };
     let shape = host.getattr(intern!(host.py(), "shape"))?.extract::<Integers>()?.shape()?;
-    NdArray::result(host.py(), Array::from_bytes(&shape, dtype, HostMemory::of(host)?.bytes())?)
+    let array = Array::from_bytes(&shape, dtype, HostMemory::of(host)?.bytes())?;
+    Ok(NdArray::wrap_like(host.py(), array, None)?.into_any())
 }
 
 /// The bytes from an address to the end of their allocation, preferring the current device.

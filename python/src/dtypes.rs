@@ -1,9 +1,10 @@
 //! NumPy's dtype and scalar objects, and Python's numbers.
 
 use clpy_core::{DType, Number, Scalar};
+use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt, PyType};
+use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt, PyString, PyType};
 use pyo3::{IntoPyObjectExt, intern};
 
 use crate::errors::raise;
@@ -14,7 +15,7 @@ pub struct NumPy {
     pub empty: Py<PyAny>,
     pub generic: Py<PyType>,
     pub ndarray: Py<PyType>,
-    /// The dtype object and the scalar type of each of ours.
+    /// The dtype object and the scalar type of each of ours that NumPy has.
     known: Vec<(DType, Py<PyAny>, Py<PyAny>)>,
 }
 
@@ -22,7 +23,7 @@ pub fn numpy(py: Python<'_>) -> PyResult<&NumPy> {
     static NUMPY: PyOnceLock<NumPy> = PyOnceLock::new();
     NUMPY.get_or_try_init(py, || {
         let module = py.import("numpy")?;
-        let known = DType::all().map(|dtype| {
+        let known = DType::all().filter(|&dtype| dtype != DType::BFloat16).map(|dtype| {
             let object = module.call_method1("dtype", (dtype.name(),))?;
             Ok((dtype, object.clone().unbind(), object.getattr("type")?.unbind()))
         });
@@ -38,7 +39,19 @@ pub fn numpy(py: Python<'_>) -> PyResult<&NumPy> {
 
 /// The `numpy.dtype` of one of ours.
 pub fn dtype_object(py: Python<'_>, dtype: DType) -> PyResult<Bound<'_, PyAny>> {
-    Ok(numpy(py)?.known[dtype as usize].1.bind(py).clone())
+    match numpy(py)?.known.iter().find(|known| known.0 == dtype) {
+        Some(known) => Ok(known.1.bind(py).clone()),
+        None => bfloat16(py),
+    }
+}
+
+/// `ml_dtypes` is optional, so it is imported only once a program has asked for its dtype.
+fn bfloat16(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    static BFLOAT16: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let object = BFLOAT16.get_or_try_init(py, || {
+        numpy(py)?.dtype.call1(py, (py.import("ml_dtypes")?.getattr("bfloat16")?,))
+    });
+    Ok(object?.bind(py).clone())
 }
 
 /// Reads anything that `numpy.dtype` accepts.
@@ -48,13 +61,51 @@ pub fn dtype_of(object: &Bound<PyAny>) -> PyResult<DType> {
     {
         return Ok(known.0);
     }
-    let described = numpy.dtype.bind(object.py()).call1((object,))?;
+    let (py, name) = (object.py(), DType::BFloat16.name());
+    let described = match object.cast::<PyString>().is_ok_and(|text| text == name) {
+        true => bfloat16(py)?,
+        false => numpy.dtype.bind(py).call1((object,))?,
+    };
     for (dtype, known, _) in &numpy.known {
         if described.eq(known)? {
             return Ok(*dtype);
         }
     }
-    raise!(PyValueError, "Unsupported dtype {described}")
+    let is_native = described.getattr("isnative")?.is_truthy()?;
+    if is_native && described.getattr("type")?.getattr("__name__")?.eq(name)? {
+        return Ok(DType::BFloat16);
+    }
+    let hint = if is_native { "" } else { ": devices take only the host's byte-order" };
+    raise!(PyValueError, "Unsupported dtype {described}{hint}")
+}
+
+/// A dtype of the engine's, or one of records, whose arrays the package `clpy._records` makes.
+pub enum AnyDType<'py> {
+    Plain(DType),
+    Records(Bound<'py, PyAny>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for AnyDType<'py> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        dtype_of(&object).map(Self::Plain).or_else(|error| {
+            let described = numpy(object.py())?.dtype.bind(object.py()).call1((object,))?;
+            match described.getattr("char")?.eq("V")? {
+                true => Ok(Self::Records(described)),
+                false => Err(error),
+            }
+        })
+    }
+}
+
+/// Leaves a call to the function `name` of `clpy._records`.
+pub fn for_records<'py>(
+    py: Python<'py>,
+    name: &str,
+    arguments: impl PyCallArgs<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    py.import("clpy._records")?.call_method1(name, arguments)
 }
 
 /// A `dtype` parameter.

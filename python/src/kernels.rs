@@ -189,7 +189,12 @@ fn extents(given: &Bound<PyAny>, name: &str) -> Result<[usize; 3]> {
 
 fn value_of(object: &Bound<PyAny>) -> Result<Value> {
     let py = object.py();
-    Ok(match Operand::of(object)? {
+    let operand = match Operand::of(object) {
+        Ok(operand) => operand,
+        // An array of records refuses to be an operand, but its bytes may be pointed at.
+        Err(error) => Operand::of(&object.getattr("_bytes").map_err(|_| error)?)?,
+    };
+    Ok(match operand {
         Some(Operand::Array(array)) => Value::Array(array.array.clone()),
         Some(Operand::Scalar(scalar)) => Value::Scalar(scalar),
         Some(Operand::Number(number)) => Value::Number(number),

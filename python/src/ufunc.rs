@@ -117,10 +117,13 @@ impl PyUfunc {
         self.nin() + self.nout()
     }
 
-    /// The dtype loops, such as `ff->f`.
+    /// The dtype loops, such as `ff->f`. As in NumPy, those of bfloat16 are not listed.
     #[getter]
     fn types(&self) -> Vec<String> {
-        self.row.loops.iter().map(ToString::to_string).collect()
+        let listed = self.row.loops.iter().filter(|each| {
+            !each.inputs.iter().chain(&each.outputs).any(|&dtype| dtype == DType::BFloat16)
+        });
+        listed.map(ToString::to_string).collect()
     }
 
     fn __repr__(&self) -> String {

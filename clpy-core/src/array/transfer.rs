@@ -101,7 +101,7 @@ impl Array {
 impl DType {
     /// Whether every bit pattern survives being held as a scalar on this device.
     fn is_exact_in_scalar(self, device: &Device) -> bool {
-        !matches!(self, Self::Bool | Self::Float16)
+        (self != Self::Bool && !self.is_half())
             && (device.capabilities().fp64 || !self.needs_fp64())
     }
 }

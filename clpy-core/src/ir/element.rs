@@ -16,7 +16,7 @@ fn computed_type(dtype: DType) -> Type {
         DType::UInt32 => Type::U32,
         DType::Int64 => Type::I64,
         DType::UInt64 => Type::U64,
-        DType::Float16 | DType::Float32 | DType::Complex64 => Type::F32,
+        DType::Float16 | DType::BFloat16 | DType::Float32 | DType::Complex64 => Type::F32,
         DType::Float64 | DType::Complex128 => Type::F64,
     }
 }
@@ -25,7 +25,7 @@ fn computed_type(dtype: DType) -> Type {
 pub fn stored_type(dtype: DType) -> Type {
     match dtype {
         DType::Bool => Type::U8,
-        DType::Float16 => Type::U16,
+        DType::Float16 | DType::BFloat16 => Type::U16,
         _ => computed_type(dtype),
     }
 }
@@ -52,6 +52,7 @@ impl Element {
         Self::from_parts(dtype, |_| match (dtype, part(stored_type(dtype))) {
             (DType::Bool, byte) => byte.ne(0),
             (DType::Float16, bits) => from_half(bits),
+            (DType::BFloat16, bits) => (bits.cast(Type::U32) << 16).bitcast(Type::F32),
             (_, value) => value,
         })
     }
@@ -73,6 +74,7 @@ impl Element {
         match dtype {
             DType::Bool => vec![self.real().cast(Type::U8)],
             DType::Float16 => vec![to_half(self.real())],
+            DType::BFloat16 => vec![(self.real().bitcast(Type::U32) >> 16).cast(Type::U16)],
             _ => self.parts(),
         }
     }
@@ -90,7 +92,7 @@ impl Element {
         }
     }
 
-    /// Converts to `dtype`, which for float16 includes rounding a float32 result.
+    /// Converts to `dtype`, which for a half includes rounding a float32 result.
     pub fn cast(self, dtype: DType) -> Self {
         let ty = computed_type(dtype);
         match (self, dtype) {
@@ -99,6 +101,7 @@ impl Element {
                 Self::Complex(self.complex().map(|part| part.cast(ty)))
             }
             (_, DType::Float16) => Self::Real(from_half(to_half(rounded_to_odd(self.real())))),
+            (_, DType::BFloat16) => Self::Real(upper_half(rounded_to_odd(self.real()))),
             _ => Self::Real(self.real().cast(ty)),
         }
     }
@@ -118,16 +121,25 @@ fn to_half(value: Value) -> Value {
         .unwrap_or_else(|| push(Primitive::ToHalf, Type::U16, &[value]))
 }
 
+/// Rounds a float32 to its upper 16 bits, with ties to even.
+fn upper_half(value: Value) -> Value {
+    let bits = value.bitcast(Type::U32);
+    let rounded = bits + 0x7fff + (bits >> 16 & 1);
+    // A NaN must not carry into the sign, nor lose all the bits that tell it from an infinity.
+    let nan = bits | (bits & 0xffff).min(1) << 16;
+    (rounded.unless(value.is_nan(), nan) & 0xffff_0000).bitcast(Type::F32)
+}
+
 /// Narrows to float32, marking an inexact result in the last bit so that a second, coarser
 /// rounding gives what a single one would.
 fn rounded_to_odd(value: Value) -> Value {
     let single = value.cast(Type::F32);
-    if value.ty != Type::F64 {
-        // An integer that float32 must round is far beyond float16's range.
+    if !matches!(value.ty, Type::F64 | Type::I32 | Type::U32 | Type::I64 | Type::U64) {
         return single;
     }
-    let (widened, bits) = (single.cast(Type::F64), single.bitcast(Type::U32));
-    let truncated = bits.unless(widened.fabs().gt(value.fabs()), bits - 1);
+    let (widened, bits) = (single.cast(value.ty), single.bitcast(Type::U32));
+    let has_grown = value.lt(0).select(widened.lt(value), widened.gt(value));
+    let truncated = bits.unless(has_grown, bits - 1);
     truncated.unless(widened.ne(value), truncated | 1).bitcast(Type::F32)
 }
 

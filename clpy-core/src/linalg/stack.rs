@@ -25,7 +25,7 @@ impl Stack {
         let &[count, rows, columns] = array.shape() else {
             bail!(Value, "a stack of matrices has three axes, not {}", array.ndim());
         };
-        if !array.dtype().is_inexact() || array.dtype() == DType::Float16 {
+        if !array.dtype().is_inexact() || array.dtype().is_half() {
             bail!(Type, "{} is unsupported in linalg", array.dtype());
         }
         Ok(Self { array: array.clone(), count, rows, columns })

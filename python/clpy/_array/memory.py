@@ -8,6 +8,7 @@ import numpy
 
 from .._arguments import device_array
 from .._native import ndarray
+from .._records import bytes_under
 
 __all__ = ["byte_bounds", "may_share_memory", "shares_memory", "who"]
 
@@ -27,7 +28,8 @@ def _outline(a: ndarray, storage_address: int = 1 << 32) -> numpy.ndarray:
 def shares_memory(a: ndarray, b: ndarray, max_work: Any = None) -> bool:
     """Whether some byte belongs to both arrays."""
     effort: Any = {None: -1, "MAY_SHARE_EXACT": -1, "MAY_SHARE_BOUNDS": 0}.get(max_work, max_work)
-    if not device_array(a)._shares_storage(device_array(b)):
+    a, b = bytes_under(device_array(a)), bytes_under(device_array(b))
+    if not a._shares_storage(b):
         return False
     return numpy.shares_memory(_outline(a), _outline(b), effort)
 
@@ -42,7 +44,8 @@ def may_share_memory(a: ndarray, b: ndarray, max_work: Any = None) -> bool:
 
 def byte_bounds(a: ndarray) -> tuple[int, int]:
     """The address of the lowest byte of `a`, and the one after its highest."""
-    storage_address = device_array(a).data.ptr - a._offset * a.itemsize
+    a = bytes_under(device_array(a))
+    storage_address = a.data.ptr - a._offset * a.itemsize
     return (
         numpy.lib.array_utils.byte_bounds(_outline(a, storage_address))
         if a.size

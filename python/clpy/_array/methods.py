@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from types import GenericAlias
 from typing import IO, Any
 
+import numpy
+
 from .._creation.from_data import array
 from .._native import ndarray, ufunc
 from ..cuda._array_interface import interface_of
@@ -60,6 +62,12 @@ class _Methods(ndarray):
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
         return interface_of(self)
+
+    @property
+    def cstruct(self) -> numpy.void:
+        """The argument for a kernel's `CArray<T, ndim>` parameter."""
+        words = [self.data.ptr, self.size, *(self.shape or [0]), *(self.strides or [0])]
+        return numpy.void(numpy.array(words, "int64").tobytes())
 
     def conj(self) -> ndarray:
         """The complex conjugate; a real array itself."""

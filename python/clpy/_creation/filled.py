@@ -8,6 +8,7 @@ import numpy
 from .. import _native
 from .._arguments import on_device
 from .._native import ndarray
+from .._records.layout import is_records
 from .._typing import ArrayLike, DType, Shape
 from ..cuda.device import Device
 from .from_data import asarray
@@ -30,7 +31,12 @@ def empty(
     shape: Shape, dtype: DType = float, order: str | None = "C", *, device: Device | None = None
 ) -> ndarray:
     """An array whose elements are not set."""
-    return on_device(device, ndarray, shape, dtype, None, None, order)
+    try:
+        return on_device(device, ndarray, shape, dtype, None, None, order)
+    except ValueError:
+        if not is_records(numpy.dtype(dtype)):
+            raise
+    return zeros(shape, dtype, order, device=device)
 
 
 def zeros(

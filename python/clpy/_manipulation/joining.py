@@ -4,8 +4,11 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
+import numpy
+
 from .._arguments import along, check_casts, device_array, one_axis
-from .._native import ndarray, result_type
+from .._creation import empty
+from .._native import ndarray
 from .._typing import ArrayLike, DType
 from .axes import atleast_1d, atleast_2d, atleast_3d, expand_dims
 
@@ -48,7 +51,7 @@ def concatenate(
     shape, dtypes = _joined_shape(parts, axis), {part.dtype for part in parts}
 
     if out is None:
-        out = ndarray(shape, result_type(*dtypes) if dtype is None else dtype)
+        out = empty(shape, numpy.result_type(*dtypes) if dtype is None else dtype)
     elif dtype is not None:
         raise TypeError("out and dtype cannot both be given")
     elif device_array(out).shape != shape:

@@ -6,7 +6,7 @@ import warnings
 
 import numpy
 
-from .._arguments import deliver, parts_of
+from .._arguments import deliver, limits_of, parts_of
 from .._array.extend import extend
 from .._creation import array, asarray, zeros_like
 from .._elementwise import where
@@ -75,7 +75,7 @@ def nan_to_num(
     result = array(x, copy=copy or None)
     if result.dtype.kind in "biu":
         return result
-    limits = numpy.finfo(result.dtype)
+    limits = limits_of(result.dtype)
     high, low = limits.max if posinf is None else posinf, limits.min if neginf is None else neginf
     for part in parts_of(result):
         finite = where(part == math.inf, high, where(part == -math.inf, low, part))

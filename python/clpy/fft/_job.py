@@ -68,4 +68,4 @@ def describe(a: ndarray, lengths: Lengths, axes: Sequence[int] | None, kind: Kin
         shape[axis] = 1
         steps.append(Step(axis, points, is_real, math.prod(shape), given, made))
         shape[axis] = made
-    return Job(kind, numpy.dtype("F" if a.dtype.char in "efF" else "D"), axes, tuple(steps))
+    return Job(kind, numpy.dtype("F" if a.dtype.char in "eEfF" else "D"), axes, tuple(steps))

@@ -8,7 +8,7 @@ from numpy.linalg import LinAlgError
 
 from clpyx._error_state import errstate
 
-from .._arguments import device_array, some_axes
+from .._arguments import device_array, is_half, kind_of, some_axes
 from .._creation.from_data import asarray
 from .._elementwise import where
 from .._manipulation.axes import moveaxis
@@ -26,7 +26,7 @@ _isnan, _sqrt, _squared_magnitude = map(ufunc, ["isnan", "sqrt", "squared_magnit
 
 
 def _inexact(x: ndarray) -> ndarray:
-    return x if device_array(x).dtype.kind in "fc" else x.astype(float)
+    return x if kind_of(device_array(x).dtype) in "fc" else x.astype(float)
 
 
 def _largest(sizes: ndarray, axes: Axes, keepdims: bool = False) -> ndarray:
@@ -42,8 +42,8 @@ def vector_norm(
     axes = some_axes(axis, x.ndim)
     if isinstance(ord, str):
         raise ValueError(f"Invalid norm order {ord!r} for vectors")
-    if x.dtype.char == "e":
-        return vector_norm(x.astype("f"), axis=axes, keepdims=keepdims, ord=ord).astype("e")
+    if is_half(x.dtype):
+        return vector_norm(x.astype("f"), axis=axes, keepdims=keepdims, ord=ord).astype(x.dtype)
     result: ndarray
     if ord is None or ord == 2:
         result = _sqrt(_squared_magnitude(x).sum(axes, keepdims=keepdims))

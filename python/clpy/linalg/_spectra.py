@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 import numpy
 
 from .. import _native
+from .._arguments import is_half
 from .._creation.matrices import tril
 from .._elementwise import where
 from .._native import LARGEST_SPECTRUM, ndarray, ufunc
-from ._factors import qr
+from ._factors import condensed
 from ._on_host import on_host
 from ._stacks import adjoint, check_matrices, raise_if, stacked, unstacked
 
@@ -32,8 +33,10 @@ def _hermitian_spectrum(a: ndarray, triangle: str, wants_vectors: bool) -> list[
     if triangle not in ("L", "U"):
         raise ValueError(f"UPLO must be 'L' or 'U', not {triangle!r}")
     check_matrices(a, square=True)
-    if a.dtype.char == "e":
-        return [x.astype("e") for x in _hermitian_spectrum(a.astype("f"), triangle, wants_vectors)]
+    if is_half(a.dtype):
+        return [
+            x.astype(a.dtype) for x in _hermitian_spectrum(a.astype("f"), triangle, wants_vectors)
+        ]
     stack = stacked(a if triangle == "L" else adjoint(a))
     if a.shape[-1] <= LARGEST_SPECTRUM:
         results = list(_native.spectrum(stack, True, wants_vectors))
@@ -80,7 +83,8 @@ def eigvals(a: ndarray) -> ndarray:
 def _narrow_svd(a: ndarray, full_matrices: bool, compute_uv: bool) -> list[ndarray]:
     """Of matrices that have few columns, and at least as many rows."""
     rows, columns = a.shape[-2:]
-    values, right = _native.spectrum(a if rows == columns else qr(a, "r"), False, compute_uv)
+    square = a if rows == columns else condensed(a, columns)
+    values, right = _native.spectrum(square, False, compute_uv)
     if not compute_uv:
         return [values]
     # Unlike dividing by the singular values, QR gives orthonormal columns whatever the rank.

@@ -8,6 +8,7 @@ from numpy.linalg import LinAlgError
 
 from clpyx._error_state import geterr
 
+from .._arguments import is_half
 from .._native import ndarray
 
 
@@ -24,8 +25,8 @@ def check_matrices(a: ndarray, square: bool = False, single: bool = False) -> No
 
 def working_dtype(*arrays: ndarray) -> numpy.dtype[Any]:
     """The arrays' common dtype, with integers as float64."""
-    if any(a.dtype.char == "e" for a in arrays):
-        raise TypeError("float16 is unsupported in linalg")
+    if halves := [a.dtype for a in arrays if is_half(a.dtype)]:
+        raise TypeError(f"{halves[0]} is unsupported in linalg")
     return numpy.result_type(*[a.dtype if a.dtype.kind in "fc" else float for a in arrays])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy
 
 from .. import _native
+from .._arguments import kind_of, limits_of
 from .._creation.from_data import asarray
 from .._elementwise import where
 from .._native import ndarray, ufunc
@@ -151,8 +152,8 @@ def probabilities(name: str, value: ArrayLike, precision: DType) -> ndarray:
     given = numbers(name, value)
     if given.ndim == 0:
         raise ValueError(f"{name} must be a sequence of probabilities")
-    coarsest = given.dtype if given.dtype.kind == "f" else float
-    tolerance = max(1e-5, math.sqrt(numpy.finfo(coarsest).eps))
+    coarsest = given.dtype if kind_of(given.dtype) == "f" else numpy.dtype(float)
+    tolerance = max(1e-5, math.sqrt(limits_of(coarsest).eps))
     chances = given.astype(precision, copy=False)
     if not (chances >= 0).all() & (abs(chances.sum(-1) - 1) <= tolerance).all():
         raise ValueError(f"{name} must hold probabilities that are not negative and sum to 1")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy
 
 from .. import _native
-from .._arguments import integers, widest_float
+from .._arguments import integers, kind_of, widest_float
 from .._creation.from_data import ImplicitConversionError, asarray
 from .._elementwise import where
 from .._native import ndarray, ufunc
@@ -49,7 +49,7 @@ def numbers(name: str, value: ArrayLike) -> Any:
         array = value if isinstance(value, ndarray) else numpy.asarray(value)
     except ImplicitConversionError:
         array = asarray(value)
-    if array.dtype.kind not in "biuf":
+    if kind_of(array.dtype) not in "biuf":
         raise NotRealError(f"{name} must hold real numbers, not {array.dtype}")
     return array
 
@@ -83,7 +83,7 @@ class Request:
         self.stream, self.dtype, self._may_wait = stream, dtype, may_wait
         self.shape, self._is_sized = shape_of(size), size is not None
         self._counts = counts
-        is_float = dtype.kind == "f" and not counts
+        is_float = kind_of(dtype) == "f" and not counts
         self.precision = numpy.promote_types(dtype, "f") if is_float else widest_float()
 
     def parameter(

@@ -8,7 +8,7 @@ use pyo3::types::{PyTuple, PyType};
 use super::indexing::assign;
 use super::{NdArray, warn_if_imaginary_is_lost};
 use crate::arguments::{Integers, OrderArg, order_or};
-use crate::dtypes::{DTypeArg, dtype_of};
+use crate::dtypes::{AnyDType, for_records};
 use crate::errors::{Result, raise};
 
 type Derived<'py> = Result<Bound<'py, NdArray>>;
@@ -55,10 +55,34 @@ pub(super) fn over_bytes(
     }
 }
 
+/// A new array whose strides must stay inside the memory that a dense one would take.
+pub(super) fn with_strides(dtype: DType, shape: &Integers, strides: &Integers) -> Result<Array> {
+    let (shape, strides) = (shape.shape()?, in_elements(&strides.0, dtype)?);
+    match Array::empty(&shape, dtype)?.as_strided(0, &shape, &strides) {
+        Ok(array) => Ok(array),
+        Err(error) => raise!(PyValueError, "ndarray() with strides and no memptr: {error}"),
+    }
+}
+
 fn flattened(array: &Array, order: Option<OrderArg>) -> Result<Array> {
-    let axes: Strides =
-        array.memory_order(order_or(order, Order::C)).iter().map(|&axis| axis as isize).collect();
-    Ok(array.transpose(&axes)?)
+    let axes = match order_or(order, Order::C) {
+        Order::Keep => visiting_order(array),
+        order => array.memory_order(order),
+    };
+    Ok(array.transpose(&axes.iter().map(|&axis| axis as isize).collect::<Strides>())?)
+}
+
+/// The axes by falling stride. One that is broadcast has no place in memory, so it keeps its own.
+fn visiting_order(array: &Array) -> Shape {
+    let step =
+        |axis: usize| array.strides()[axis].unsigned_abs() * (array.shape()[axis] > 1) as usize;
+    let mut axes = Shape::new();
+    for axis in (0..array.ndim()).rev() {
+        let placed = axes.iter().enumerate().filter(|&(_, &other)| step(other) != 0);
+        let outer = placed.take_while(|&(_, &other)| step(axis) != 0 && step(other) > step(axis));
+        axes.insert(outer.last().map_or(0, |(place, _)| place + 1), axis);
+    }
+    axes
 }
 
 #[pymethods]
@@ -88,7 +112,7 @@ impl NdArray {
             let result =
                 if copy == Some(true) { source.copy(Order::C)? } else { source }.reshape(&shape)?;
             if copy == Some(false) && !result.shares_storage(array) {
-                raise!(PyValueError, "unable to avoid creating a copy while reshaping");
+                raise!(PyValueError, "Unable to avoid creating a copy: no view has that shape");
             }
             Ok(flip(result))
         })
@@ -168,7 +192,7 @@ impl NdArray {
         this: &Bound<'py, Self>,
         dtype: Option<Bound<'py, PyAny>>,
         r#type: Option<Bound<'py, PyAny>>,
-    ) -> Derived<'py> {
+    ) -> Result<Bound<'py, PyAny>> {
         let as_class = |object: &Bound<'py, PyAny>| {
             object
                 .cast::<PyType>()
@@ -186,12 +210,12 @@ impl NdArray {
             },
         };
         let array = this.borrow().array.clone();
-        let view = array.view_as(dtype.map_or(Ok(array.dtype()), |dtype| dtype_of(&dtype))?)?;
-        Ok(Self::derive_as(
-            this,
-            view,
-            Some(&class).filter(|class| !class.is(this.py().get_type::<Self>())),
-        )?)
+        let view = match dtype.map_or(Ok(AnyDType::Plain(array.dtype())), |d| d.extract())? {
+            AnyDType::Plain(dtype) => array.view_as(dtype)?,
+            AnyDType::Records(dtype) => return Ok(for_records(this.py(), "view", (this, dtype))?),
+        };
+        let subclass = Some(&class).filter(|class| !class.is(this.py().get_type::<Self>()));
+        Ok(Self::derive_as(this, view, subclass)?.into_any())
     }
 
     /// A copy, on the current device.
@@ -204,20 +228,27 @@ impl NdArray {
     #[pyo3(signature = (dtype, order=None, casting=None, subok=None, copy=true))]
     fn astype<'py>(
         this: &Bound<'py, Self>,
-        dtype: DTypeArg,
+        dtype: AnyDType<'py>,
         order: Option<OrderArg>,
         casting: Option<&str>,
         subok: Option<bool>,
         copy: Option<bool>,
-    ) -> Derived<'py> {
+    ) -> Result<Bound<'py, PyAny>> {
+        let dtype = match dtype {
+            AnyDType::Plain(dtype) => dtype,
+            AnyDType::Records(dtype) => {
+                let arguments = (this, dtype, order.map(OrderArg::letter), casting);
+                return Ok(for_records(this.py(), "cast", arguments)?);
+            }
+        };
         let (array, order) = (this.borrow().array.clone(), order_or(order, Order::Keep));
         let casting = casting.map_or(Ok(Casting::Unsafe), str::parse)?;
-        if !array.dtype().can_cast(dtype.0, casting) {
+        if !array.dtype().can_cast(dtype, casting) {
             raise!(
                 PyTypeError,
                 "cannot cast an array from {} to {} by the rule '{casting}'",
                 array.dtype(),
-                dtype.0
+                dtype
             );
         }
         let (is_c, is_f) = (array.is_c_contiguous(), array.is_f_contiguous());
@@ -225,15 +256,16 @@ impl NdArray {
             (order, is_c, is_f),
             (Order::Keep, ..) | (Order::C | Order::Any, true, _) | (Order::F | Order::Any, _, true)
         );
-        if copy != Some(true) && in_order && array.dtype() == dtype.0 {
-            return Ok(this.clone());
+        if copy != Some(true) && in_order && array.dtype() == dtype {
+            return Ok(this.clone().into_any());
         }
-        warn_if_imaginary_is_lost(this.py(), array.dtype(), dtype.0)?;
+        warn_if_imaginary_is_lost(this.py(), array.dtype(), dtype)?;
         Ok(Self::wrap_like(
             this.py(),
-            array.astype(dtype.0, order)?,
+            array.astype(dtype, order)?,
             Some(this).filter(|_| subok != Some(false)),
-        )?)
+        )?
+        .into_any())
     }
 
     #[getter]

@@ -15,12 +15,11 @@ table! {
         .float(|[x]| ((x - x.trunc()).unless(x.is_infinite(), 0).copysign(x), x.trunc()));
     FREXP = Row::new("frexp", "T->Ti").float(|[x]| fraction_and_exponent(x));
     LDEXP = Row::new("ldexp", "Ti->T")
-        .only(DType::Float16, ldexp).only(DType::Float32, ldexp).signature("Tq->T")
-        .only(DType::Float16, ldexp).only(DType::Float32, ldexp).only(DType::Float64, ldexp);
+        .on(DType::is_half, ldexp).only(DType::Float32, ldexp).signature("Tq->T").float(ldexp);
     SIGNBIT = Row::new("signbit", "T->?").number(|[x]| if x.ty.is_unsigned() { x.lt(0) } else { x.sign_bit() });
     COPYSIGN = Row::new("copysign", "TT->T").float(|[a, b]| a.copysign(b));
     NEXTAFTER = Row::new("nextafter", "TT->T")
-        .only(DType::Float16, next_half)
+        .each(DType::is_half, |dtype, x| next_half(dtype, x.map(Element::real)))
         .on(|dtype| matches!(dtype, DType::Float32 | DType::Float64), |[a, b]| a.nextafter(b));
     HEAVISIDE = Row::new("heaviside", "TT->T")
         .float(|[x, at_zero]| x.unless(x.gt(0), 1).unless(x.lt(0), 0).unless(x.eq(0), at_zero));
@@ -40,12 +39,12 @@ fn fraction_and_exponent(x: Value) -> (Value, Value) {
     (ldexp([x, -exponent]), exponent)
 }
 
-/// Neighbouring float16 values have neighbouring bit patterns.
-fn next_half([from, toward]: [Value; 2]) -> Value {
-    let bits = Element::Real(from).to_stored(DType::Float16)[0];
+/// Neighbouring halves have neighbouring bit patterns.
+fn next_half(dtype: DType, [from, toward]: [Value; 2]) -> Value {
+    let bits = Element::Real(from).to_stored(dtype)[0];
     let away_from_zero = from.lt(toward) ^ from.lt(0);
-    let next = Element::from_stored(DType::Float16, |_| away_from_zero.select(bits + 1, bits - 1));
-    let smallest = from.literal(2_f64.powi(-24)).copysign(toward);
+    let next = Element::from_stored(dtype, |_| away_from_zero.select(bits + 1, bits - 1));
+    let smallest = Element::from_stored(dtype, |ty| Value::constant(ty, 1)).real().copysign(toward);
     let next = next.real().unless(from.eq(0), smallest).unless(from.eq(toward), from);
     next.unless(from.is_nan() | toward.is_nan(), f64::NAN)
 }

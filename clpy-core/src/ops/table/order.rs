@@ -20,7 +20,9 @@ table! {
     FMIN = Row::new("fmin", "TT->T")
         .any(|[a, b]| choose(less_equal(a, b) | is_nan(b), a, b))
         .folds_from(|_, dtype| nan_or(dtype, highest(dtype)));
-    CLIP = Row::new("clip", "TTT->T").any(|[x, low, high]| minimum(maximum(x, low), high));
+    /// As in NumPy and CuPy, it gives float32 for bfloat16.
+    CLIP = Row::new("clip", "TTT->T")
+        .each(|dtype| dtype != DType::BFloat16, |_, [x, low, high]| minimum(maximum(x, low), high));
     /// Merges two pairs of a value and its position.
     ARGMAX = Row::new("argmax", "TqTq->Tq")
         .any(|pairs| first_best(pairs, less))
