@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy
 
+from . import driver
+
 
 def new_expressions(count: int) -> float:
     """Seconds to compute and read `count` different small expressions over mixed dtypes."""
@@ -27,6 +29,21 @@ def new_expressions(count: int) -> float:
             last, outer, inner, a, b, c = recipe
             last(outer(inner(a, b), c)).get()
     return time.perf_counter() - start
+
+
+def print_raw_launch() -> None:
+    """In bursts short enough that the host never waits for the device."""
+    import clpy
+
+    source = "__global__ void k(float *x, float *y, int n) { if (n < 0) *x = *y; }"
+    kernel, arguments = clpy.RawKernel(source, "k"), (clpy.ones(100, "f"), clpy.ones(100, "f"), 3)
+    count, wait = 200, clpy.cuda.Device().synchronize
+    times = timeit.repeat(lambda: kernel((1,), (1,), arguments), wait, repeat=50, number=count)
+    print(f"{'RawKernel launch':32}{min(times) / count * 1e6:8.2f} us")
+    wait()
+    name = clpy.cuda.runtime.getDeviceProperties(0)["name"].decode()
+    if (own := driver.launch_seconds(name, count)) is not None:
+        print(f"{'  of which in the driver':32}{own * 1e6:8.2f} us")
 
 
 def main() -> None:
@@ -48,6 +65,7 @@ def main() -> None:
             setup = "a, b, x = (clpy.asarray(numpy.ones(100, 'f')) for _ in range(3))"
             timer = timeit.Timer(statement, setup, globals={"clpy": clpy, "numpy": numpy})
             print(f"{statement:32}{min(timer.repeat(7, 20_000)) / 20_000 * 1e6:8.2f} us")
+        print_raw_launch()
 
 
 main()

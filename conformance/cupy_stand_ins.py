@@ -6,10 +6,14 @@ A stand-in never replaces a name that ClPy has, and none computes anything.
 import importlib
 import math
 import sys
+from collections.abc import Generator
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from unittest import mock
+
+import pytest
 
 from clpy._array.methods import Flags
 
@@ -73,6 +77,28 @@ def provide_private_random_modules() -> None:
     provide("cupy.random._generator").__class__ = GeneratorModule
 
 
+class NvccWhileCollecting:
+    """test_raw.py asks for nvcc's version as it is imported, only to decide on a skip."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
+        with mock.patch("cupy.cuda.get_nvcc_path", lambda: "nvcc"):
+            return (yield)
+
+
+def provide_private_compiler_names() -> None:
+    """The tests of kernels patch NVRTC's cache away, and name CuPy's own fusion compiler."""
+    cache = type("DiskKernelCacheBackend", (), {"__init__": ignore})
+    provide("cupy.cuda._compiler_cache", DiskKernelCacheBackend=cache)
+    patched = ["_kernel_cache_backend", "_empty_file_preprocess_cache", "_get_bool_env_variable"]
+    provide("cupy.cuda.compiler", **dict.fromkeys(patched), _run_cc=lambda *_: "release 13.0")
+    provide("cupy_backends.cuda.libs.nvrtc")
+    provide("cupy._core._accelerator", ACCELERATOR_CUB="cub")
+    provide("cupy._core", create_reduction_func=ignore)
+    for module in ("fusion", "new_fusion"):
+        provide(f"cupy._core.{module}", Fusion=provide("cupy").fuse)
+
+
 def install(sdist: Path, own_testing: bool = False) -> None:
     if own_testing:
         provide("cupy.testing._loops")
@@ -100,12 +126,11 @@ def install(sdist: Path, own_testing: bool = False) -> None:
     modes = ("DEFAULT", "PEDANTIC", "TF32", "FP16", "FP32", "FP64", "BF16")
     provide("cupy._core._routines_linalg", **{f"COMPUTE_TYPE_{mode}": mode for mode in modes})
     provide("cupy._core.core")
-    provide("cupy.cuda._compiler_cache")
-    provide("cupy_backends.cuda.libs.nvrtc", getVersion=lambda: (12, 9))
     provide("cupy._core.flags", Flags=Flags)
     provide("cupy._indexing.generate")
     provide("cupy._util", ENABLE_SLICE_COPY=False)
     provide_private_random_modules()
+    provide_private_compiler_names()
     provide("cupy._core", get_size=importlib.import_module("clpy.random._request").shape_of)
     provide("cupy._core._gufuncs", _GUFunc=provide("cupyx").GeneralizedUFunc)
     routes = ["_default_fft_func", "_fft", "_fftn", "_size_last_transform_axis"]

@@ -60,14 +60,15 @@ def main(arguments: list[str]) -> int:
     options = [word for word in arguments[1 + len(chosen) :] if word != "--slow"]
     paths = [path for name in chosen or AREAS for path in paths_of(name, root)]
 
-    _alias.install(forced=True)
+    _alias.install_for_children_too()
     os.environ.setdefault("CUPY_TEST_GPU_LIMIT", str(_native.device_count()))
     cupy_stand_ins.install(sdist, own_testing=chosen == ["testing"])
     tally = Tally(root, area_of, read_left_out(Path(__file__).with_name("cupy_left_out.txt")))
     settings = ["-c", str(sdist / "pyproject.toml"), "-p", "no:cacheprovider", "-q", "--tb=short"]
     # To pass a test that CuPy is known to fail is no fault.
     settings += ["-o", "xfail_strict=false", "--continue-on-collection-errors", "-p", "no:xdist"]
-    plugins = [tally] if "--slow" in arguments else [tally, SkipSlow()]
+    plugins: list[object] = [tally] if "--slow" in arguments else [tally, SkipSlow()]
+    plugins.append(cupy_stand_ins.NvccWhileCollecting())
     return pytest.main([*settings, *map(str, paths), *options], plugins)
 
 

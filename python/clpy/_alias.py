@@ -66,6 +66,12 @@ def install(forced: bool) -> None:
     sys.meta_path.insert(0, AliasFinder(forced))
 
 
+def install_for_children_too() -> None:
+    install(forced=True)
+    startup = os.path.join(os.path.dirname(__file__), "_startup")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [startup, os.getenv("PYTHONPATH")]))
+
+
 def install_unless_disabled() -> None:
     if os.environ.get("CLPY_NOT_HOOK_CUPY", "0") in ("", "0"):
         install(forced=False)

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from support import masked, run_code
+from support import masked, run_code, sample
 
 import clpy as cp
 from clpy.cuda.compiler import CompileException
@@ -98,12 +98,13 @@ def test_without_fixed_addresses_plain_ones_work_and_tables_are_refused():
     code = f"""
         module, x = cp.RawModule(code={SOURCE!r}), cp.ones(2, "f")
         module.get_function("axpy")((1,), (1,), (np.float32(2), x, x.data.ptr + 4, 1))
+        cp.ElementwiseKernel("", "raw T x", "x[i] *= 2")(x, size=2)
         try:
             module.get_function("rows")
         except NotImplementedError:
             print(x)
         """
-    assert run_code(code, CLPY_MASK=masked("fixed_addresses=0")) == "[1. 3.]"
+    assert run_code(code, CLPY_MASK=masked("fixed_addresses=0")) == "[2. 6.]"
 
 
 def test_name_expressions():
@@ -223,3 +224,24 @@ def test_opencl_source():
         kernel((1,), (1,), (1.5, y, 1, 8))
     with pytest.raises(CompileException, match="undeclared"):
         cp.RawKernel("kernel void k() { x = 1; }", "k", backend="opencl").compile()
+
+
+def test_cstruct_is_a_carray():
+    source = """
+        #include <cupy/carray.cuh>
+        __global__ void number(CArray<int, 2> a) { a[threadIdx.x] = threadIdx.x + a.shape()[1]; }"""
+    a = cp.zeros((3, 2), "i")
+    cp.RawKernel(source, "number")((1,), (4,), (a[1:].T.cstruct,))
+    assert a.tolist() == [[0, 0], [2, 4], [3, 5]]
+
+
+def test_complex_division_gives_the_bits_of_arrays():
+    source = """
+        #include <cuComplex.h>
+        __global__ void divide(cuComplex *a, const cuComplex *b) {
+            a[threadIdx.x] = cuCdivf(a[threadIdx.x], b[threadIdx.x]);
+        }"""
+    a, b = (cp.asarray(sample(64, "F", seed)) for seed in (0, 1))
+    expected = (a / b).get()
+    cp.RawKernel(source, "divide")((1,), (64,), (a, b))
+    assert a.tolist() == expected.tolist()

@@ -23,9 +23,12 @@ pub struct Function {
     slots: Vec<Slot>,
     /// `None` for OpenCL C.
     signature: Option<Signature>,
-    /// For blocks that `kernel` cannot take: another kernel, and its group size.
-    by_block: Mutex<FxHashMap<[usize; 3], Arc<(Kernel, [usize; 3])>>>,
+    /// For blocks that `kernel` cannot take.
+    by_block: Mutex<FxHashMap<[usize; 3], Specialised>>,
 }
+
+/// A kernel for one block size, and the size of its groups.
+type Specialised = Arc<(Kernel, [usize; 3])>;
 
 impl Function {
     pub(super) fn from_cuda(

@@ -11,7 +11,10 @@ from typing import Any
 import numpy
 
 from .. import _native
+from .._creation import empty
 from .._native import ndarray
+from .._records import bytes_under
+from .._records.layout import is_records
 from . import text
 from .parameters import Parameter, Types, as_argument, check_name, infer_types, parse, typed
 from .source import cuda_source
@@ -67,12 +70,14 @@ class Elementwise:
             if operation := self._made[key, bool(outputs)]:
                 results = operation([*inputs, *outputs, positions(shape)], list(outputs))
                 return outputs or results
-        outputs = outputs or [ndarray(shape, p.dtype_in(types)) for p in self.outputs]
+        outputs = outputs or [empty(shape, p.dtype_in(types)) for p in self.outputs]
         if 0 not in shape:
             self._launch(key, types, shape, inputs, outputs, block_size)
         return outputs
 
     def _operation(self, types: Types, updates: bool) -> _native.Operation | None:
+        if any(map(is_records, types.values())):
+            return None
         code = text.function(self.inputs, self.outputs, types, self.body, updates)
         inputs, outputs = (
             [p.dtype_in(types) for p in side] for side in (self.inputs, self.outputs)
@@ -120,6 +125,7 @@ class Elementwise:
 
 
 def _overlaps_out_of_step(a: ndarray, out: ndarray) -> bool:
+    a, out = bytes_under(a), bytes_under(out)
     same = (a._offset, a.shape, a.strides, a.itemsize) == (
         out._offset,
         out.shape,

@@ -1,12 +1,13 @@
 """Parameter lists such as `raw T x, int32 n`, and how a call's arguments meet them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy
 
-from .._native import ndarray
+from .._native import ndarray, result_type
+from .._records.layout import is_records
+from ..cuda.compiler import is_valid_kernel_name
 
 C_NAMES = {
     "bool": "bool",
@@ -52,7 +53,7 @@ def c_name(dtype: numpy.dtype) -> str:
 
 
 def check_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+    if not is_valid_kernel_name(name):
         raise ValueError(f'Invalid kernel name: "{name}"')
     return name
 
@@ -66,7 +67,7 @@ def _parse_one(text: str) -> Parameter:
         case [*keywords, kind, name] if (
             set(keywords) <= {"raw", "_non_const"} and name.isidentifier()
         ):
-            dtype = numpy.dtype(kind) if len(kind) > 1 else None
+            dtype = result_type(kind) if len(kind) > 1 else None
             return Parameter(
                 name, kind if dtype is None else c_name(dtype), dtype, "raw" in keywords
             )
@@ -104,4 +105,6 @@ def typed(argument: Any, dtype: numpy.dtype) -> Any:
     """An array as it is, or a scalar as a NumPy scalar of `dtype`."""
     if isinstance(argument, ndarray):
         return argument
+    if is_records(dtype):
+        return numpy.array(argument, dtype)[()]
     return argument.astype(dtype) if isinstance(argument, numpy.generic) else dtype.type(argument)

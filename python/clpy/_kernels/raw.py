@@ -84,7 +84,7 @@ class RawModule:
     def get_function(self, name: str) -> "RawKernel":
         """The kernel with this name, or with this one of the `name_expressions`."""
         kernel = RawKernel(self.code or "", name, self.options, self.backend)
-        kernel._module = self
+        kernel._module, kernel.enable_cooperative_groups = self, self.enable_cooperative_groups
         kernel._load()
         return kernel
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy
 
+from .._records.layout import alignment_of, fields_of, is_records
 from .parameters import Parameter, Types, c_name
 
 ENTRY = "_entry"
@@ -39,9 +40,40 @@ def _quoted(label: str, text: str) -> str:
     return f'\n#line 1 "<{label}>"\n{text}\n'
 
 
+def _declare(name: str, dtype: numpy.dtype) -> str:
+    """Declares a placeholder's type. A record's fields are reached by position, as `x.at<0>()`."""
+    if not is_records(dtype):
+        return f"typedef {c_name(dtype)} {name};\n"
+    fields, alignment = fields_of(dtype), alignment_of(dtype)
+    is_aligned = all(field.offset % alignment_of(field.dtype) == 0 for field in fields)
+    if dtype.itemsize % alignment or not is_aligned:
+        raise ValueError(
+            f"the fields of {dtype} are not aligned for a kernel: use make_aligned_dtype"
+        )
+    kinds = [f"_{name}_{k}" for k in range(len(fields))]
+    choices = "".join(
+        f"if constexpr (K == {k}) return *({kinds[k]} *)(_bytes + {field.offset}); else "
+        for k, field in enumerate(fields)
+    )
+    # The bytes between the fields may belong to other fields of the array that this is a view of.
+    copies = "".join(f"at<{k}>() = other.at<{k}>();" for k in range(len(fields)))
+    return f"""{"".join(map(_declare, kinds, (field.dtype for field in fields)))}
+struct alignas({alignment}) {name} {{
+    static constexpr int field_count = {len(fields)};
+    char _bytes[{dtype.itemsize}];
+    template <int K> __device__ auto &at() const {{
+        {choices} static_assert(K < 0, "there is no such field");
+    }}
+    __device__ {name} &operator=(const {name} &other) {{
+        {copies or "memcpy(_bytes, other._bytes, sizeof _bytes);"} return *this;
+    }}
+}};
+"""
+
+
 def head(parameters: Iterable[Parameter], types: Types, body: Body) -> str:
     """The includes, the placeholders' types and the preamble."""
-    typedefs = "".join(f"typedef {c_name(types[name])} {name};\n" for name in sorted(types))
+    typedefs = "".join(_declare(name, types[name]) for name in sorted(types))
     used = " ".join([typedefs, *body[:4], *(parameter.ctype for parameter in parameters)])
     headers = ["complex", "carray", "atomics"]
     headers += [name for name in ("float16", "bfloat16") if mentions(f"({name}|_*half2?)", used)]
@@ -124,6 +156,7 @@ def kernel(
             elements.append(
                 f"{const} {ctype} &{name} = {view}[{'_i' if layout.contiguous else '_ind.get()'}];"
             )
+    # Intel's driver is ten times slower if the guard compares an int with a long.
     position = "int" if loop.narrow else "long"
     return f"""{head([*inputs, *outputs], types, body)}
 template <int N> struct _Layout {{ long shape[N ? N : 1], strides[N ? N : 1]; }};
@@ -132,7 +165,7 @@ extern "C" __global__ void {ENTRY}({", ".join([*declared, f"const _Layout<{loop.
     CIndexer<{loop.rank}, {int(loop.narrow)}> _ind(_loop.shape);
     {_quoted("loop_prep", body.loop_prep)};
     const {position} _i = ({position})blockIdx.x * blockDim.x + threadIdx.x;
-    if (_i < _ind.size()) do {{
+    if (_i < ({position})_ind.size()) do {{
         long i = _i;
         _ind.set(i);
         {{ {" ".join(elements)} {{{_quoted("operation", body.operation)};}} }}

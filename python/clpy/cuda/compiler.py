@@ -1,5 +1,39 @@
 """The errors of translating and building kernels."""
 
+from typing import IO, Any, NoReturn
+
 from .._native import CompileException
 
-__all__ = ["CompileException"]
+__all__ = [
+    "CompileException",
+    "JitifyException",
+    "NVCCException",
+    "compile_using_nvcc",
+    "compile_using_nvrtc",
+    "is_valid_kernel_name",
+]
+
+# One translator stands for all of NVIDIA's compilers.
+JitifyException = NVCCException = CompileException
+
+
+def _dump(error: CompileException, f: IO[str]) -> None:
+    """Writes the messages, which quote the lines at fault, to a file."""
+    print(error, file=f, flush=True)
+
+
+CompileException.get_message = CompileException.__str__  # type: ignore[attr-defined]
+CompileException.dump = _dump  # type: ignore[attr-defined]
+
+
+def is_valid_kernel_name(name: str) -> bool:
+    """Whether a kernel may have this name."""
+    return name.isascii() and name.isidentifier()
+
+
+def compile_using_nvrtc(*arguments: Any, **keywords: Any) -> NoReturn:
+    """Always raises, since only NVIDIA's compilers make PTX and cubins."""
+    raise NotImplementedError("ClPy makes no PTX or cubin; give the CUDA source to RawModule")
+
+
+compile_using_nvcc = compile_using_nvrtc
