@@ -157,5 +157,7 @@ def test_errors_name_their_cause():
         a @ np.ones((3, 2))
     with pytest.raises(ValueError, match="the output has shape"):
         cp.matmul(a, a.T, out=a)
+    with pytest.raises(np.exceptions.AxisError, match="needs 2 axes"):
+        cp.matmul(a, a, axes=[0, 0, ()])
     with pytest.raises(TypeError, match="cannot cast"):
         cp.matmul(a, a.T, out=cp.empty((2, 2), "i"))

@@ -58,6 +58,12 @@ def test_smaller_devices(mask):
     assert run_code(COMPARE + code, CLPY_MASK=masked(mask)) == "1"
 
 
+def test_float64_is_refused_where_the_device_lacks_it():
+    code = "import numpy, clpy; a = clpy.asarray(numpy.eye(200)); a @ a"
+    result = run_python("-c", code, check=False, CLPY_MASK=masked("fp64=0"))
+    assert "needs float64" in result.stderr
+
+
 def test_a_bad_setting_is_named():
     result = run_python(
         "-c",

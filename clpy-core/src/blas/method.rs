@@ -82,6 +82,7 @@ impl Method {
 
     pub(super) fn choose(device: &'static Device, problem: &Problem) -> Result<Self> {
         let dtype = problem.a.dtype();
+        crate::array::check_fp64(device, dtype.needs_fp64(), "matmul")?;
         let (own, name) = (Self::candidates(device, dtype)?, &device.info().name);
         let preferred = match forced()? {
             None => tuning::method_for(device, problem),

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy
+from numpy.exceptions import AxisError
 
 from .. import _native
-from .._arguments import check_casts, deliver, device_array
+from .._arguments import check_casts, deliver, device_array, integers
 from .._array.extend import extend
 from .._manipulation import moveaxis
 from .._native import ndarray, result_type
@@ -38,11 +39,13 @@ def matmul(
     if axes is not None:
         if len(axes) != 3:
             raise ValueError("axes must have one entry for each operand and one for the result")
-        a, b = (
-            moveaxis(x, own, range(-min(x.ndim, 2), 0)) for x, own in ((x1, axes[0]), (x2, axes[1]))
-        )
-        result = _native.matmul(a, b, dtype)
-        result = moveaxis(result, range(-(a.ndim > 1) - (b.ndim > 1), 0), axes[2])
+        counts = min(x1.ndim, 2), min(x2.ndim, 2), (x1.ndim > 1) + (x2.ndim > 1)
+        for given, count in zip(axes, counts, strict=True):
+            if len(integers(given)) != count:
+                raise AxisError(f"matmul needs {count} axes in place of {given}")
+        last = [range(-count, 0) for count in counts]
+        a, b = moveaxis(x1, axes[0], last[0]), moveaxis(x2, axes[1], last[1])
+        result = moveaxis(_native.matmul(a, b, dtype), last[2], axes[2])
     elif out is not None and dtype is None and _is_plain_output(x1, x2, out):
         _native.gemm(1, x1, x2, 0, out)
         return out
