@@ -1,6 +1,7 @@
 // Cooperative groups within one block.
 #pragma once
 
+#include <stdint.h>
 #include <type_traits>
 #include <ultima/warp.h>
 
@@ -9,6 +10,9 @@ namespace __ultima {
 __device__ unsigned count_bits(unsigned) __opencl("popcount");
 
 __device__ inline unsigned lanes_below() { return (1u << (lane() & 31)) - 1; }
+
+// The lanes of this thread's tile, or 0 if it has several warps.
+__device__ inline unsigned tile_lanes(unsigned size) { return ~0u >> (32 - size) << lane() / size * size % 32; }
 
 // The value that the thread of rank `source` passes.
 template <class T> __ultima_collective __device__ T read_thread(T value, unsigned source) {
@@ -26,15 +30,21 @@ namespace cooperative_groups {
 
 // Any group, with its kind forgotten.
 class thread_group {
-    unsigned threads, rank;
+    // `lanes` is 0 for a group of whole warps.
+    unsigned threads, rank, lanes;
 
 public:
-    __device__ thread_group(unsigned threads, unsigned rank) : threads(threads), rank(rank) {}
+    __device__ thread_group(unsigned threads, unsigned rank, unsigned lanes) : threads(threads), rank(rank), lanes(lanes) {}
     __device__ unsigned size() const { return threads; }
     __device__ unsigned num_threads() const { return threads; }
     __device__ unsigned thread_rank() const { return rank; }
-    // The translator lets any part of a block reach a barrier.
-    __device__ static void sync() { __syncthreads(); }
+    __device__ void sync() const {
+#ifdef __ULTIMA_NVIDIA__
+        if (lanes) return __syncwarp(lanes);
+#endif
+        // Elsewhere, the translator lets any part of a block reach a barrier.
+        __syncthreads();
+    }
 };
 
 struct thread_block {
@@ -46,7 +56,7 @@ struct thread_block {
     __device__ static dim3 group_dim() { return blockDim; }
     __device__ static dim3 dim_threads() { return blockDim; }
     __device__ static void sync() { __syncthreads(); }
-    __device__ operator thread_group() const { return {size(), thread_rank()}; }
+    __device__ operator thread_group() const { return {size(), thread_rank(), 0}; }
 };
 
 struct grid_group {
@@ -64,12 +74,15 @@ struct grid_group {
 
 template <unsigned Size, class Parent = void> class thread_block_tile {
     static_assert((Size & (Size - 1)) == 0, "the size of a tile is a power of two");
+#ifdef __ULTIMA_NVIDIA__
+    static_assert(Size <= 32, "a tile of several warps is not supported with --target nvidia");
+#endif
     unsigned parent_threads;
 
     __device__ static unsigned first_lane() { return __ultima::lane() / Size * Size; }
     __device__ static unsigned lanes() {
         static_assert(Size <= 32, "a tile of several warps has only sync, shfl, shfl_xor and reduce");
-        return ~0u >> (32 - Size) % 32 << first_lane() % 32;
+        return __ultima::tile_lanes(Size);
     }
 
 public:
@@ -86,7 +99,7 @@ public:
         if constexpr (Size > 32) __syncthreads();
         else __syncwarp(lanes());
     }
-    __device__ operator thread_group() const { return {Size, thread_rank()}; }
+    __device__ operator thread_group() const { return {Size, thread_rank(), __ultima::tile_lanes(Size)}; }
 
     template <class T> __device__ static T shfl(T value, int source) {
         if constexpr (Size > 32) return __ultima::read_thread(value, __ultima::thread_rank() / Size * Size + source % Size);
@@ -125,7 +138,7 @@ public:
     __device__ static unsigned meta_group_size() { return 1; }
     __device__ static unsigned meta_group_rank() { return 0; }
     __device__ void sync() const { __syncwarp(lanes); }
-    __device__ operator thread_group() const { return {size(), thread_rank()}; }
+    __device__ operator thread_group() const { return {size(), thread_rank(), lanes}; }
 
     template <class T> __device__ T shfl(T value, unsigned source) const { return __shfl_sync(lanes, value, lane_of(source % size())); }
     template <class T> __device__ T shfl_up(T value, unsigned delta) const {
@@ -156,7 +169,7 @@ template <unsigned Size, class Parent> __device__ thread_block_tile<Size> tiled_
     return thread_block_tile<Size>(parent.size());
 }
 __device__ inline thread_group tiled_partition(const thread_group &parent, unsigned size) {
-    return {size, parent.thread_rank() % size};
+    return {size, parent.thread_rank() % size, __ultima::tile_lanes(size)};
 }
 
 template <unsigned Size, class Parent>

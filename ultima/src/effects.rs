@@ -1,6 +1,8 @@
 //! What a function may read and write. Order of execution is ignored.
 
-use crate::ir::{self, BuiltinKind, Callee, Expr, ExprKind, Function, Module, Stmt, Storage, Type};
+use crate::ir::{
+    self, BuiltinKind, Callee, Expr, ExprKind, Function, Module, Spaces, Stmt, Storage, Type,
+};
 
 /// The memory that a pointer may refer to. A function's own variables are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub struct Effects {
     /// The memory that pointers are loaded from. One that is made from other bits counts as escaped.
     follows: Origins,
     returns: Origins,
+    /// May turn a pointer to `const` global memory into one that allows writing.
+    pub drops_const: bool,
     /// Prints, ends the thread or has another effect that is not a plain store.
     pub acts: bool,
     pub synchronizes: bool,
@@ -161,6 +165,7 @@ impl Analysis<'_> {
             }
             ExprKind::Field(base, _) => {
                 if self.module.record(&base.ty).is_union {
+                    self.effects.drops_const |= self.module.holds_pointer(&base.ty);
                     self.lose_track_of(base.root());
                     self.note_pointers(&base.ty, Origins::ESCAPED);
                 }
@@ -195,6 +200,7 @@ impl Analysis<'_> {
             }
             ExprKind::Cast(operand) => {
                 origins = self.value(operand);
+                self.effects.drops_const |= self.drops_const(&operand.ty, &expr.ty);
                 if let (Some(from), Some(to)) = (operand.ty.as_pointer(), expr.ty.as_pointer())
                     && from.pointee != to.pointee
                 {
@@ -209,6 +215,7 @@ impl Analysis<'_> {
                 }
             }
             ExprKind::Field(base, _) if self.module.record(&base.ty).is_union => {
+                self.effects.drops_const |= self.module.holds_pointer(&base.ty);
                 let inside = self.value(base);
                 self.effects.escapes.add(inside);
                 origins = Origins::ESCAPED;
@@ -218,6 +225,15 @@ impl Analysis<'_> {
             _ => expr.each_child(|child| origins.add(self.value(child))),
         }
         if self.module.holds_pointer(&expr.ty) { origins } else { Origins::NONE }
+    }
+
+    fn drops_const(&self, from: &Type, to: &Type) -> bool {
+        let Some(from) = from.as_pointer().filter(|_| *to != Type::BOOL) else { return false };
+        let to = to.as_pointer();
+        let is_guarded = from.qualifiers.is_const && from.spaces.contains(Spaces::GLOBAL);
+        is_guarded && to.is_none_or(|to| !to.qualifiers.is_const)
+            || self.module.holds_pointer(&from.pointee)
+                && to.is_none_or(|to| to.pointee != from.pointee)
     }
 
     fn call(&mut self, callee: &Callee, arguments: &[Expr]) -> Origins {
@@ -231,6 +247,7 @@ impl Analysis<'_> {
         effects.writes.add(callee.writes.through(&origins));
         effects.escapes.add(callee.escapes.through(&origins));
         effects.follows.add(callee.follows.through(&origins));
+        effects.drops_const |= callee.drops_const;
         effects.acts |= callee.acts;
         effects.synchronizes |= callee.synchronizes;
         effects.varies |= callee.varies;

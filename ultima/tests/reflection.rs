@@ -57,6 +57,23 @@ fn a_pointer_that_leaves_sight_counts_as_written() {
 }
 
 #[test]
+fn a_const_pointer_in_an_object_is_written_only_after_a_cast() {
+    let writes = |body: &str| {
+        accesses(&kernel(&format!(
+            "__global__ void k(const int *in, int *out) {{ [&] {{ {body} }}(); }}"
+        )))
+    };
+    assert!(writes("*out = *in;").starts_with("r "));
+    for body in [
+        "*(int *)in = *out;",
+        "*(int *)(size_t)in = *out;",
+        "memcpy(&out, &in, sizeof in); ++*out;",
+    ] {
+        assert!(writes(body).starts_with("rw "), "{body}");
+    }
+}
+
+#[test]
 fn a_table_of_pointers_is_followed() {
     assert!(kernel("__global__ void k(int **rows) { rows[0][0] = 1; }").follows_pointers);
 }
@@ -151,7 +168,7 @@ fn only_independent_threads_can_be_split() {
         "__shared__ int s; *x = s;",
         "extern __shared__ int s[]; *x = *s;",
     ] {
-        assert!(!can_split(body, &[]), "{body}");
+        assert!(!can_split(body, &[]) && !can_split(body, &[Feature::Nvidia]), "{body}");
     }
 }
 

@@ -8,18 +8,21 @@ __device__ inline unsigned lane() { return thread_rank() % 32; }
 
 // Three primitives: `exchange` reads another lane's word, `ballot` gathers one bit from each lane
 // in `members`, and `sync_warp` orders their memory accesses.
-#if defined(__ULTIMA_NVIDIA__) && !defined(__ULTIMA_SPLIT_BLOCKS__)
+#ifdef __ULTIMA_NVIDIA__
 
-__device__ unsigned exchange(unsigned members, unsigned word, unsigned source) __opencl_effect(
+__device__ unsigned exchange(unsigned members, unsigned word, unsigned source) __opencl_barrier(
     "({ uint __r; __asm__ volatile(\"shfl.sync.idx.b32 %0, %1, %2, 31, %3;\""
     " : \"=r\"(__r) : \"r\"($1), \"r\"($2), \"r\"($0)); __r; })");
-__device__ unsigned ballot(unsigned members, bool vote) __opencl_effect(
+__device__ unsigned ballot(unsigned members, bool vote) __opencl_barrier(
     "({ uint __r; __asm__ volatile(\"{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }\""
     " : \"=r\"(__r) : \"r\"((uint)$1), \"r\"($0)); __r; })");
 __device__ void sync_warp(unsigned members)
-    __opencl_effect("({ __asm__ volatile(\"bar.warp.sync %0;\" : : \"r\"($0) : \"memory\"); })");
+    __opencl_barrier("({ __asm__ volatile(\"bar.warp.sync %0;\" : : \"r\"($0) : \"memory\"); })");
 __device__ unsigned active_lanes()
-    __opencl_effect("({ uint __r; __asm__ volatile(\"activemask.b32 %0;\" : \"=r\"(__r)); __r; })");
+    __opencl_barrier("({ uint __r; __asm__ volatile(\"activemask.b32 %0;\" : \"=r\"(__r)); __r; })");
+__device__ int count_in_block(bool condition) __opencl_barrier(
+    "({ int __r; __asm__ volatile(\"{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.popc.u32 %0, 0, p; }\""
+    " : \"=r\"(__r) : \"r\"((uint)$0) : \"memory\"); __r; })");
 
 #else
 #if defined(__ULTIMA_SUB_GROUPS__) && defined(__ULTIMA_BLOCK_X__) && __ULTIMA_BLOCK_X__ % 32 == 0
@@ -67,6 +70,20 @@ __device__ void sync_warp(unsigned) __opencl_barrier("barrier(CLK_LOCAL_MEM_FENC
 
 __ultima_collective __device__ inline unsigned active_lanes() { return ballot(~0u, true); }
 
+__ultima_collective __device__ inline int count_in_block(bool condition) {
+    __shared__ unsigned char block_votes[__ULTIMA_MAX_THREADS__];
+    __shared__ int block_count;
+    block_votes[thread_rank()] = condition && is_active();
+    __syncthreads();
+    if (thread_rank() == 0) {
+        int count = 0;
+        for (unsigned i = 0; i < block_threads(); i++) count += block_votes[i];
+        block_count = count;
+    }
+    local_barrier();
+    return block_count;
+}
+
 #endif
 
 // The value that the lane `source` passes, for any type that can be copied bytewise.
@@ -94,20 +111,6 @@ __ultima_collective __device__ T fold_lanes(unsigned members, T value, unsigned 
         if (among & bit) result = among & (bit - 1) ? fold(result, other) : other;
     }
     return result;
-}
-
-__ultima_collective __device__ inline int count_in_block(bool condition) {
-    __shared__ unsigned char block_votes[__ULTIMA_MAX_THREADS__];
-    __shared__ int block_count;
-    block_votes[thread_rank()] = condition && is_active();
-    __syncthreads();
-    if (thread_rank() == 0) {
-        int count = 0;
-        for (unsigned i = 0; i < block_threads(); i++) count += block_votes[i];
-        block_count = count;
-    }
-    local_barrier();
-    return block_count;
 }
 
 }  // namespace __ultima

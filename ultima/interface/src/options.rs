@@ -94,8 +94,6 @@ pub enum Feature {
     Nvidia,
     /// Intel's sub-groups of 32. They serve as warps if --block-size is a multiple of 32 wide
     SubGroups,
-    /// cl_khr_fp16
-    Fp16,
     /// cl_ext_float_atomics; build with -cl-std=CL3.0
     FloatAtomics,
 }
@@ -106,7 +104,6 @@ impl Feature {
         match self {
             Self::Nvidia => "__ULTIMA_NVIDIA__",
             Self::SubGroups => "__ULTIMA_SUB_GROUPS__",
-            Self::Fp16 => "__ULTIMA_FP16__",
             Self::FloatAtomics => "__ULTIMA_FLOAT_ATOMICS__",
         }
     }

@@ -50,11 +50,13 @@ fn run_all(module: &mut Module, target: &Target) -> Result<Vec<Interface>, Error
     }
     pass!(exits());
     pass!(spaces());
-    if !target.features.contains(&Feature::Nvidia) {
+    // On NVIDIA's devices, barriers and warp operations are the very instructions that CUDA uses.
+    let is_native = target.features.contains(&Feature::Nvidia);
+    if !is_native {
         pass!(lockstep());
     }
     let interfaces = interfaces(module);
-    pass!(convergence()?);
+    pass!(convergence(is_native)?);
     pass!(globals(target)?);
     pass!(kernel_arguments(target));
     pass!(generic_pointers()?);

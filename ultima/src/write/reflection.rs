@@ -32,6 +32,8 @@ impl Writer<'_> {
         globals: &[Id<Global>],
     ) -> Signature {
         let function = &self.module.functions[entry.function];
+        let is_to_const =
+            |ty: &Type| ty.as_pointer().is_some_and(|pointer| pointer.qualifiers.is_const);
         let parameter = |(index, (name, ty)): (usize, &(String, Type))| {
             let origin = Origins::parameter(index);
             let includes = |touched: Origins| {
@@ -42,7 +44,8 @@ impl Writer<'_> {
                 name: name.clone(),
                 layout: self.layout(ty, true),
                 reads: includes(effects.reads),
-                writes: includes(effects.writes),
+                writes: includes(effects.writes)
+                    && (effects.writes.meets(origin) || effects.drops_const || !is_to_const(ty)),
             }
         };
         let is_struct_of_addresses = |each @ (_, (_, ty)): (usize, &(String, Type))| {

@@ -27,7 +27,8 @@ struct Context<'m> {
     effects: Vec<Effects>,
 }
 
-pub fn run(module: &mut Module) -> Result<(), Error> {
+/// Where barriers are `is_native` to CUDA's rules, this only drops the functions that are not called.
+pub fn run(module: &mut Module, is_native: bool) -> Result<(), Error> {
     let context = Context { module, effects: effects::of_module(module) };
     // For each variant that is called: which arguments differ between threads in some call.
     let mut wanted: HashMap<Variant, Vec<bool>> = HashMap::new();
@@ -50,7 +51,7 @@ pub fn run(module: &mut Module) -> Result<(), Error> {
         let original = &module.functions[id];
         let (function, uniform_calls) = if original.is_collective {
             (collective(module, original.clone(), is_masked), HashMap::new())
-        } else if context.effects[id.index()].synchronizes {
+        } else if !is_native && context.effects[id.index()].synchronizes {
             let refuse = |message| Diagnostic::error(message).at(original.location.clone());
             predication::predicate(&context, original, is_masked, &varying).map_err(refuse)?
         } else {
