@@ -1,6 +1,8 @@
 // cuRAND's device API: seeding, skipping ahead, and the distributions.
 // Also: curand.h curand_uniform.h curand_normal.h curand_philox4x32_x.h
 #pragma once
+#include <limits.h>
+#include <stdint.h>
 #include <ultima/random_engines.h>
 #include <ultima/special.h>
 #pragma clang force_cuda_host_device begin

@@ -3,6 +3,14 @@
 
 #include <initializer_list>
 
+namespace cupy::type_traits {
+template <bool, class T = void> struct enable_if {};
+template <class T> struct enable_if<true, T> { typedef T type; };
+template <bool, class A, class B> struct conditional { typedef A type; };
+template <class A, class B> struct conditional<false, A, B> { typedef B type; };
+template <class A, class B> struct is_same { static const bool value = __is_same(A, B); };
+}
+
 #ifndef M_PI
 #define M_PI 3.14159265358979323846
 #endif

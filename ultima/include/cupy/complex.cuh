@@ -1,5 +1,6 @@
 // CuPy's `complex<T>`: Thrust's class, with NumPy's order and a few more functions.
 #pragma once
+#include <float.h>
 #include <thrust/complex.h>
 #pragma clang force_cuda_host_device begin
 
