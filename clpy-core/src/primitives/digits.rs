@@ -40,7 +40,7 @@ impl<'a> Pieces<'a> {
     /// The widest digit whose table of counts is small beside a piece, and fits fast memory.
     pub fn widest_digit(&self) -> usize {
         let piece = self.piece.min(self.matrix.shape()[1]);
-        (piece.ilog2() as usize).saturating_sub(4).clamp(8, most_bits(self.matrix.device()))
+        (piece.ilog2() as usize).saturating_sub(7).clamp(8, most_bits(self.matrix.device()))
     }
 
     /// Counts of shape (rows, pieces, prefixes, digits).

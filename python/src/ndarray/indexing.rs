@@ -58,7 +58,13 @@ pub fn as_array(object: &Bound<PyAny>, dtype: Option<DType>) -> PyResult<Array> 
     }
     let py = object.py();
     let dtype = dtype.map(|dtype| dtype_object(py, dtype)).transpose()?;
-    as_array(&AS_ARRAY.import(py, "clpy", "asarray")?.call1((object, dtype))?, None)
+    let made = AS_ARRAY.import(py, "clpy", "asarray")?.call1((object, dtype))?;
+    match made.cast::<NdArray>() {
+        Ok(array) => Ok(array.borrow().array.clone()),
+        Err(_) => {
+            raise!(PyValueError, "expected numbers, not records of {}", made.getattr("dtype")?)
+        }
+    }
 }
 
 /// An index array. Unlike operands, those on the host are transferred.

@@ -77,7 +77,6 @@ typedef uint Word;
         for (Word expected, seen = *word;;) {                                             \
             copy.word = expected = seen;                                                  \
             copy.parts[position % PER_WORD] = updated(copy.parts[position % PER_WORD], value); \
-            if (copy.word == expected) break;                                             \
             if ((seen = COMPARE_EXCHANGE(word, expected, copy.word)) == expected) break;  \
         }                                                                                 \
     } while (false)
