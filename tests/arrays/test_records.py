@@ -131,6 +131,7 @@ def test_nothing_computes_on_the_bytes(use):
         (lambda: cp.zeros(2, ">i4,f4"), "byte-order"),
         (lambda: cp.zeros(2, PACKED)["value"], "make_aligned_dtype"),
         (lambda: cp.zeros(2, PAIR)["weight"], "no field of name weight"),
+        (lambda: cp.ones(4, "f")[cp.zeros(2, PAIR)], "not records"),
         (lambda: cp.zeros(3, "B").view(PAIR), "whole number"),
         (lambda: cp.make_aligned_dtype(PAIR, alignment=2), "power of two from 4"),
         (lambda: cp.make_aligned_dtype(PAIR[["mass", "id"]]), "out of order"),
@@ -139,6 +140,11 @@ def test_nothing_computes_on_the_bytes(use):
 def test_refusals(use, message):
     with pytest.raises(ValueError, match=message):
         use()
+
+
+def test_the_bytes_are_no_axis():
+    with pytest.raises(IndexError, match="1-dimensional, but 2 were indexed"):
+        cp.zeros(3, PAIR)[0, 0]
 
 
 def test_aligned_records_are_cuda_structs():

@@ -190,7 +190,12 @@ class Records:
             return self._field(key)
         if _names_fields(key):
             return self._derived(self._bytes, self.dtype[key])
-        return self._derived(self._bytes[_with_all_bytes(key)])
+        try:
+            return self._derived(self._bytes[_with_all_bytes(key)])
+        except IndexError as error:
+            refusal = error
+        self._bytes[..., 0][key]  # Raises the same, without counting the axis of bytes.
+        raise refusal
 
     def take(self, indices: Any, axis: int | None = None, out: Any = None) -> Any:
         """The records at `indices`, which wrap around, along an axis or among all."""
