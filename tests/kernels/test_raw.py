@@ -245,3 +245,12 @@ def test_complex_division_gives_the_bits_of_arrays():
     expected = (a / b).get()
     cp.RawKernel(source, "divide")((1,), (64,), (a, b))
     assert a.tolist() == expected.tolist()
+
+
+def test_translate_cucomplex_gives_the_c_types_operators():
+    source = """
+        #include <cuComplex.h>
+        __global__ void turn(cuComplex *z) { *z = cuCmul(*z, make_cuComplex(0, 1)) + z->real(); }"""
+    z = cp.array(2 + 3j, "F")
+    cp.RawKernel(source, "turn", translate_cucomplex=True)((1,), (1,), (z,))
+    assert z.item() == -1 + 2j

@@ -1,6 +1,7 @@
 """`RawKernel` and `RawModule`: whole kernels, launched on a grid of blocks."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ __all__ = ["RawKernel", "RawModule"]
 
 _BACKENDS = ("nvrtc", "nvcc", "opencl")
 _SOURCE_FILES = {".cu": "nvcc", ".cuh": "nvcc", ".cl": "opencl"}
+_CUCOMPLEX = re.compile(r"""(#\s*include\s*[<"])cuComplex\.h""")
 
 
 @memoize(for_each_device=True)
@@ -53,6 +55,8 @@ class RawModule:
             raise ValueError(f"the backend must be one of {_BACKENDS}, not {backend!r}")
         if name_expressions is not None and (code is None or backend != "nvrtc"):
             raise ValueError("name_expressions needs CUDA C++ `code` and the nvrtc backend")
+        if translate_cucomplex and code is not None:
+            code = _CUCOMPLEX.sub(r"\1cupy/cuComplex_bridge.h", code)
         self.code, self.file_path = code, path
         self.options, self.backend = tuple(options), backend
         self.name_expressions = None if name_expressions is None else tuple(name_expressions)
@@ -112,7 +116,9 @@ class RawKernel:
         enable_cooperative_groups: bool = False,
         jitify: bool | None = None,
     ) -> None:
-        self._module = RawModule(code=code, options=options, backend=backend)
+        self._module = RawModule(
+            code=code, options=options, backend=backend, translate_cucomplex=translate_cucomplex
+        )
         self._functions: dict[int, _native.Function] = {}
         self._settings: dict[str, int] = {}
         self.code, self.name, self.options, self.backend = code, name, self._module.options, backend
