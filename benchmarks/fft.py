@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy
 
-from .routines import Case, compare, noise
+from .program import Program
+from .routines import compare, noise
 
 SHAPES = [
     ("fft", (1024,)),
@@ -28,13 +29,14 @@ SHAPES = [
 ]
 
 
-def case(name: str, shape: tuple[int, ...], precision: str) -> Case:
+def case(name: str, shape: tuple[int, ...], precision: str) -> Program:
     code = precision if name.startswith("r") else precision.upper()
 
     def run(xp: Any, a: Any) -> Any:
         return getattr(xp.fft, name)(a)
 
-    return Case(f"{name} {shape} {numpy.dtype(code)}", run, lambda: [noise(shape, code)])
+    title = f"{name} {shape} {numpy.dtype(code)}"
+    return Program(title, lambda random, _: (noise(random, shape, code),), run, 0)
 
 
 compare(case(name, shape, precision) for precision in "fd" for name, shape in SHAPES)

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy
 
-from .routines import Case, compare, noise
+from .program import Program
+from .routines import compare, noise
 
 CASES = [
     ("solve", (200, 200), "d"),
@@ -29,17 +30,17 @@ CASES = [
 ]
 
 
-def case(name: str, shape: tuple[int, ...], code: str) -> Case:
-    def inputs() -> list[numpy.ndarray]:
-        a = noise(shape, code)
+def case(name: str, shape: tuple[int, ...], code: str) -> Program:
+    def inputs(random: numpy.random.Generator, size: int) -> tuple[Any, ...]:
+        a = noise(random, shape, code)
         if name in ("cholesky", "eigh"):
-            return [a @ a.conj().mT + numpy.eye(shape[-1], dtype=code)]
-        return [a, noise(shape[-2:-1], code)] if name in ("solve", "lstsq") else [a]
+            return (a @ a.conj().mT + numpy.eye(shape[-1], dtype=code),)
+        return (a, noise(random, shape[-2:-1], code)) if name in ("solve", "lstsq") else (a,)
 
     def run(xp: Any, *arrays: Any) -> Any:
         return getattr(xp.linalg, name)(*arrays)
 
-    return Case(f"{name} {shape} {numpy.dtype(code)}", run, inputs)
+    return Program(f"{name} {shape} {numpy.dtype(code)}", inputs, run, 0)
 
 
 compare(case(*each) for each in CASES)

@@ -21,8 +21,8 @@ from clpy import _alias, _native
 from . import cupy_stand_ins
 from .tally import Tally, read_left_out
 
-AREAS = """binary core creation functional indexing io lib logic manipulation math misc padding
-polynomial random sorting statistics""".split()
+AREAS = """binary core creation fft functional indexing io lib linalg logic manipulation math misc
+padding polynomial random sorting statistics""".split()
 KERNELS = """fusion_tests test_multithreading.py test_raw.py test_reduction.py
 test_userkernel.py""".split()
 """What core_tests holds about users' kernels, and not about `ndarray` and ufuncs."""

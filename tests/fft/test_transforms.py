@@ -170,3 +170,14 @@ def test_frequencies(n):
 def test_shifts(axes):
     a = sample((3, 4, 5), "i")
     assert_like_numpy(lambda xp, a: [xp.fft.fftshift(a, axes), xp.fft.ifftshift(a, axes)], a)
+
+
+@pytest.mark.parametrize("mode", ["full", "same", "valid"])
+@pytest.mark.parametrize("codes", ["ff", "Fb"])
+def test_long_convolutions(mode, codes):
+    a, v = sample(1500, codes[0]), sample(600, codes[1], seed=1)
+
+    def compute(xp, a, v):
+        return [xp.convolve(a, v, mode), xp.correlate(a, v, mode), xp.correlate(v, a, mode)]
+
+    assert_like_numpy(compute, a, v, ulps=20, scale=np.abs(np.convolve(a, v)).max())

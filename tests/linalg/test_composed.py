@@ -39,7 +39,7 @@ def test_ranks_and_pseudo_inverses():
     check(lambda la, a: [la.pinv(a, 1e-5), la.pinv(a.mT, rtol=None), la.pinv(a, [1e-5, 0.9])], a)
 
 
-@pytest.mark.parametrize("shape", [(50, 4), (4, 9), (60, 40)])
+@pytest.mark.parametrize("shape", [(50, 2), (4, 9), (60, 40), (1600, 4)])
 @pytest.mark.parametrize("sides", [(), (3,)])
 def test_least_squares(shape, sides):
     a, b = sample(shape, "f"), sample((shape[0], *sides), "f", seed=1)

@@ -8,8 +8,11 @@ import clpy as cp
 import clpyx
 from clpyx.scipy.linalg import solve_triangular
 
-inexact = pytest.mark.parametrize("code", "fdFD" if CAPABILITIES["fp64"] else "fF")
-two_dtypes = pytest.mark.parametrize("code", "fD" if CAPABILITIES["fp64"] else "fF")
+# Building kernels is slow on some drivers, so only one real and one complex dtype run everywhere.
+CODES = "fDdF" if CAPABILITIES["fp64"] else "fF"
+inexact = pytest.mark.parametrize(
+    "code", [*(pytest.param(code, marks=pytest.mark.portable) for code in CODES[:2]), *CODES[2:]]
+)
 
 SQUARE = [(1, 1), (5, 5), (32, 32), (33, 33), (150, 150), (2, 3, 7, 7), (3, 70, 70), (300, 4, 4)]
 
@@ -41,7 +44,6 @@ def get(results):
     return [each.get() for each in results]
 
 
-@pytest.mark.portable
 @inexact
 def test_solve_inv_and_det(code):
     for shape in SQUARE:
@@ -79,7 +81,7 @@ def test_solve_broadcasts(a_shape, b_shape):
     assert_matches(x, np.linalg.solve(a, b), ulps=50, scale=1)
 
 
-@two_dtypes
+@inexact
 @pytest.mark.parametrize("lower", [False, True])
 def test_triangular_solves(code, lower):
     a, b = sample((2, 70, 70), code) / 40 + np.eye(70, dtype=code) * 2, sample((2, 70, 19), code)
@@ -91,8 +93,7 @@ def test_triangular_solves(code, lower):
     assert_solves(triangle[0], x.get()[:, None], b[0, :, :1])
 
 
-@pytest.mark.portable
-@two_dtypes
+@inexact
 def test_cholesky(code):
     for shape in [*SQUARE, (600, 600)]:
         root = sample(shape, code)
@@ -113,8 +114,7 @@ def test_cholesky_of_an_indefinite_matrix():
         cp.linalg.cholesky(a)
 
 
-@pytest.mark.portable
-@two_dtypes
+@inexact
 def test_qr(code):
     for shape in [(1, 1), (7, 3), (3, 7), (100, 70), (40, 90), (2, 3, 35, 34), (300, 4, 3)]:
         a = sample(shape, code)
@@ -137,8 +137,7 @@ def awkward_matrices(code):
     return np.array([*low_rank, np.eye(6), np.eye(6)[::-1], *scaled], code)
 
 
-@pytest.mark.portable
-@two_dtypes
+@inexact
 def test_eigh(code):
     shapes = [(1, 1), (2, 2), (3, 3), (300, 4, 4), (2, 2, 17, 17), (32, 32), (2, 40, 40)]
     for a in [*(sample(shape, code) for shape in shapes), *awkward_matrices(code)]:
@@ -152,10 +151,9 @@ def test_eigh(code):
             assert_near(cp.linalg.eigvalsh(cp.asarray(a), triangle).get(), values, a)
 
 
-@pytest.mark.portable
-@two_dtypes
+@inexact
 def test_svd(code):
-    shapes = [(1, 1), (5, 1), (2, 9), (300, 3, 3), (2, 32, 32), (200, 17), (2, 33, 40)]
+    shapes = [(1, 1), (5, 1), (2, 9), (300, 3, 3), (2, 32, 32), (200, 17), (1100, 2), (2, 33, 40)]
     for a in [*(sample(shape, code) for shape in shapes), *awkward_matrices(code)]:
         for full_matrices in (False, True):
             u, s, vh = get(cp.linalg.svd(cp.asarray(a), full_matrices))

@@ -13,6 +13,9 @@ static FFT: Template = template!("fft" using "lanes", "butterflies");
 /// The axes that a launch can step along, besides the points and the lines of a tile.
 const OUTER_AXES: usize = 4;
 
+/// In vectors. On a CPU, two such tiles lie on the stack.
+const LARGEST_TILE: usize = 2049;
+
 /// A root between stages is the product of one of this many and one from a coarser table.
 const FINE_ROOTS: usize = 256;
 
@@ -35,8 +38,8 @@ impl Machine {
         let fitting = (capabilities.vector_bytes / dtype.size()).clamp(1, 8);
         let lanes = if device.is_cpu() { 1 << fitting.ilog2() } else { 1 };
         // There are two tiles, and some drivers keep a kernel's arguments in local memory.
-        let room = capabilities.local_memory.saturating_sub(256) / (2 * lanes * dtype.size());
-        let tile = room.clamp(16, if device.is_cpu() { 4097 } else { 2049 });
+        let room = capabilities.local_memory.saturating_sub(256) / (2 * dtype.size());
+        let tile = if device.is_cpu() { LARGEST_TILE } else { room.clamp(16, LARGEST_TILE) };
         let (from_bits, root_of_half) = match dtype {
             DType::Complex64 => ("as_float((uint)(bits))", "M_SQRT1_2_F"),
             _ => ("as_double(bits)", "M_SQRT1_2"),
@@ -85,10 +88,9 @@ impl Machine {
 
         let is_across = lines.from == 1 || lines.to == 1;
         let width = match (is_cpu, is_across) {
-            // Both tiles should stay in the first cache, unless that means touching little of
-            // each page.
+            // Both tiles should stay in the first cache, but long runs of memory matter more.
             (true, false) => 256 / points.extent,
-            (true, true) => (256 / points.extent).max(4),
+            (true, true) => (1024 / points.extent).max(4),
             // With an odd width, a line is spread over all the banks of local memory.
             (false, false) => (room - 1) | 1,
             (false, true) => 1 << room.ilog2(),

@@ -109,6 +109,8 @@ def polyfit(
     rcond = x.size * float(numpy.finfo(x.dtype).eps) if rcond is None else rcond
     design = vander(x, terms)
     if w is not None:
+        if w.dtype.kind == "c" and not x.dtype.kind == y.dtype.kind == "c":
+            raise TypeError("the weights may be complex only if x and y are")
         design, y = design * w[:, None], (y.T * w).T
     # Columns of equal length keep the problem as well conditioned as it can be.
     lengths = _sqrt((abs(design) ** 2).sum(0))

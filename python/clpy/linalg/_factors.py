@@ -4,12 +4,16 @@ from typing import Any, NamedTuple
 
 from .. import _native
 from .._creation.matrices import tril, triu
+from .._manipulation.joining import concatenate
 from .._native import ndarray, ufunc
 from ._stacks import adjoint, check_matrices, raise_if, stacked, unstacked
 
 __all__ = ["cholesky", "qr"]
 
 _isnan = ufunc("isnan")
+
+_BAND = 512
+"""The fewest rows in each of the bands that a tall matrix is cut into."""
 
 
 class QRResult(NamedTuple):
@@ -45,3 +49,16 @@ def qr(a: ndarray, mode: str = "reduced") -> Any:
         return packed.mT.copy(), tau
     r = tril(packed[..., :kept, :].mT).mT
     return r if mode == "r" else QRResult(q, r)
+
+
+def condensed(a: ndarray, kept: int) -> ndarray:
+    """The first `kept` rows of `R`, up to their signs. Bands of rows are factorised in parallel."""
+    *batch, rows, columns = a.shape
+    height = max(_BAND, 8 * columns)
+    if (bands := rows // height) < 2:
+        triangle: ndarray = qr(a, "r")
+        return triangle[..., :kept, :]
+    cut = bands * height
+    tops = condensed(a[..., :cut, :].reshape(*batch, bands, height, columns), kept)
+    tops = tops.reshape(*batch, bands * kept, columns)
+    return condensed(concatenate([tops, a[..., cut:, :]], -2), kept)

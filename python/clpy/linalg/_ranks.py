@@ -5,8 +5,10 @@ from numpy.linalg import LinAlgError
 
 from .._creation.from_data import asarray
 from .._elementwise import where
+from .._manipulation.joining import concatenate
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike
+from ._factors import condensed
 from ._spectra import svd, svdvals
 from ._stacks import adjoint, check_matrices, working_dtype
 
@@ -66,12 +68,17 @@ def lstsq(
     dtype = working_dtype(a, b)
     a, sides = a.astype(dtype, copy=False), b[:, None] if b.ndim == 1 else b
     sides = sides.astype(dtype, copy=False)
-    left, values, right = svd(a, full_matrices=False)
+    (rows, columns), matrix, targets = a.shape, a, sides
+    if rows > columns >= sides.shape[1]:
+        # The same rotation of both sides leaves a square problem.
+        both = condensed(concatenate([a, sides], 1), columns)
+        matrix, targets = both[:, :columns], both[:, columns:]
+    left, values, right = svd(matrix, full_matrices=False)
     if rcond is not None and not 0 < rcond < 1:
         rcond = float(numpy.finfo(dtype).eps)
     cutoff = _cutoff(a, values, rcond)
-    x = adjoint(right) @ (_reciprocals(values, cutoff)[:, None] * (adjoint(left) @ sides))
+    x = adjoint(right) @ (_reciprocals(values, cutoff)[:, None] * (adjoint(left) @ targets))
     rank = (values > cutoff).sum(dtype="i")
-    has_residuals = a.shape[0] > a.shape[1] == rank
+    has_residuals = rows > columns == rank
     residuals = _squared_magnitude(sides - a @ x).sum(0) if has_residuals else values[:0].copy()
     return x[:, 0] if b.ndim == 1 else x, residuals, rank, values

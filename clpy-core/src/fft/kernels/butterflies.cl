@@ -1,4 +1,10 @@
-// Forward transforms of a tile in local memory, by Stockham's passes, which need no reordering.
+// Forward transforms of a tile in fast memory, by Stockham's passes, which need no reordering.
+
+#if GROUP == 1
+#define Near private
+#else
+#define Near local
+#endif
 
 // Shares a rectangle of work within a group. On a GPU, neighbours differ in `inner`.
 #if GROUP == 1
@@ -19,11 +25,12 @@ INLINE int small_quotient(int dividend, int divisor) {
 
 // One pass. `from` has the shape (radix, rest, run), and `to` has (rest, radix, run).
 // `roots[k * step]` is the k-th power of the root of unity of order radix * rest.
-#define PASS_PARAMETERS                                                                   \
-    local const Vector* restrict from, local Vector* restrict to, const int radix, int rest, \
-        int run, global const Complex* restrict roots, int step
+#define PASS_PARAMETERS                                                          \
+    Near const Vector* from, Near Vector* to, const int radix, int rest, int run, \
+        global const Complex* roots, int step
 #define TAKE(j) from[((j) * rest + place) * run + at]
-#define GIVE(k, v) to[(place * radix + (k)) * run + at] = (k) ? turned(v, roots[place * (k) * step]) : v
+#define GIVE(k, v) \
+    to[(place * radix + (k)) * run + at] = (k) ? turned(v, roots[place * (k) * step]) : v
 
 INLINE void butterfly2(Vector* a, Vector* b) {
     const Vector sum = *a + *b;
@@ -56,38 +63,33 @@ INLINE void even_pass(PASS_PARAMETERS) {
     }
 }
 
-// Outputs k and radix - k of an odd radix, which share their cosines and sines.
-INLINE void odd_outputs(PASS_PARAMETERS, int place, int at, const int k) {
-    Vector even = TAKE(0), odd = 0;
-    for (int j = 1, power = k; 2 * j < radix; j++, power += power + k < radix ? k : k - radix) {
-        const Vector a = TAKE(j), b = TAKE(radix - j);
-        if (k == 0) {
-            even += a + b;
-        } else {
-            const Complex root = roots[power * rest * step];
-            even += (a + b) * root.x;
-            odd += (a - b) * root.y;
-        }
-    }
-    if (k == 0) {
-        GIVE(0, even);
-    } else {
-        GIVE(k, even - times_minus_i(odd));
-        GIVE(radix - k, even + times_minus_i(odd));
-    }
-}
-
-// Radices 3, 5 and 7, unrolled.
+// Any odd radix. Outputs k and radix - k share their cosines and sines, and a job makes four such
+// pairs, which is all of them for radices up to 7.
 INLINE void odd_pass(PASS_PARAMETERS) {
-    FOR_PAIRS(place, rest, at, run) {
-        UNROLL for (int k = 0; k < 4; k++)
-            if (2 * k < radix) odd_outputs(from, to, radix, rest, run, roots, step, place, at, k);
-    }
-}
-
-INLINE void any_odd_pass(PASS_PARAMETERS) {
-    FOR_PAIRS(job, rest * (radix / 2 + 1), at, run) {
-        odd_outputs(from, to, radix, rest, run, roots, step, job % rest, at, job / rest);
+    const int jobs = radix / 8 + 1;
+    FOR_PAIRS(job, rest * jobs, at, run) {
+        const int place = job / jobs, first = (job - place * jobs) * 4;
+        Vector even[4], odd[4];
+        int powers[4];
+        UNROLL for (int k = 0; k < 4; k++) even[k] = TAKE(0), odd[k] = 0, powers[k] = 0;
+        for (int j = 1; 2 * j < radix; j++) {
+            const Vector a = TAKE(j), b = TAKE(radix - j);
+            UNROLL for (int k = 0; k < 4; k++) {
+                powers[k] += first + k;
+                powers[k] -= powers[k] < radix ? 0 : radix;
+                const Complex root = roots[powers[k] * rest * step];
+                even[k] += (a + b) * root.x;
+                odd[k] += (a - b) * root.y;
+            }
+        }
+        UNROLL for (int k = 0; k < 4; k++) {
+            if (first + k == 0) {
+                GIVE(0, even[0]);
+            } else if (2 * (first + k) < radix) {
+                GIVE(first + k, even[k] - times_minus_i(odd[k]));
+                GIVE(radix - first - k, even[k] + times_minus_i(odd[k]));
+            }
+        }
     }
 }
 
@@ -100,7 +102,7 @@ INLINE void pass(PASS_PARAMETERS) {
         case 5: WITH_RADIX(odd_pass, 5);
         case 7: WITH_RADIX(odd_pass, 7);
         case 8: WITH_RADIX(even_pass, 8);
-        default: WITH_RADIX(any_odd_pass, radix);
+        default: WITH_RADIX(odd_pass, radix);
     }
 }
 

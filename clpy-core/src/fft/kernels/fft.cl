@@ -1,4 +1,4 @@
-// One stage of a transform: a work-group loads a tile of lines, transforms them in local memory,
+// One stage of a transform: a work-group loads a tile of lines, transforms them in fast memory,
 // and stores them. Lengths, radices and strides are arguments, so one build serves them all.
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 
 #define SIGN(conjugates) ((conjugates) ? (Real)-1 : (Real)1)
 
-INLINE void load_tile(local Vector* tile, global const Complex* from, int points, long step,
+INLINE void load_tile(Near Vector* tile, global const Complex* from, int points, long step,
                       int lines, long stride, int width, Real sign) {
     // Where points are adjacent, a CPU transposes squares of them and a GPU reads along the line.
     const int blocks = step == 1 && lines == width * LANES ? points / LANES : 0;
@@ -44,12 +44,13 @@ INLINE void load_tile(local Vector* tile, global const Complex* from, int points
     }
     FOR_PAIRS(later, points - blocks * LANES, at, width) {
         const int point = blocks * LANES + later;
-        const Vector v = gather(from + point * step + at * LANES * stride, stride, lines - at * LANES);
+        const Vector v =
+            gather(from + point * step + at * LANES * stride, stride, lines - at * LANES);
         tile[point * width + at] = weighted(v, 1, sign);
     }
 }
 
-INLINE void store_tile(local const Vector* tile, global Complex* to, int points, long step,
+INLINE void store_tile(Near const Vector* tile, global Complex* to, int points, long step,
                        int lines, long stride, int width, Real scale, Real sign) {
     const int blocks = step == 1 && lines == width * LANES ? points / LANES : 0;
     FOR_PAIRS(at, width, block, blocks) {
@@ -73,7 +74,7 @@ INLINE Vector real_part(Vector v) {
     return v;
 }
 
-INLINE void untangle_tile(local Vector* tile, int points, int width, global const Complex* roots,
+INLINE void untangle_tile(Near Vector* tile, int points, int width, global const Complex* roots,
                           bool is_inverse) {
     FOR_PAIRS(k, points / 2 + 1, at, width) {
         Vector low = tile[k * width + at];
@@ -88,7 +89,7 @@ INLINE void untangle_tile(local Vector* tile, int points, int width, global cons
 
 KERNEL fft(global const Complex* source, global Complex* target, global const Complex* roots,
            const Stage stage) {
-    local Vector first[TILE], second[TILE];
+    Near Vector first[TILE], second[TILE];
     const int points = stage.points.extent, most_lines = stage.width * LANES;
     const long strips = pieces_of(stage.lines.extent, most_lines);
     FOR_EACH_TILE(number, stage.tiles) {
@@ -105,7 +106,7 @@ KERNEL fft(global const Complex* source, global Complex* target, global const Co
         const int lines = min(stage.lines.extent - line, (long)most_lines);
         const int width = (lines + LANES - 1) / LANES;
 
-        local Vector *tile = first, *spare = second;
+        Near Vector *tile = first, *spare = second;
         load_tile(tile, source + from, points + (stage.untangles < 0), stage.points.from, lines,
                   stage.lines.from, width, SIGN(stage.conjugates_source));
         SYNC();
@@ -118,7 +119,7 @@ KERNEL fft(global const Complex* source, global Complex* target, global const Co
             rest /= radix;
             pass(tile, spare, radix, rest, step * width, roots, step);
             SYNC();
-            local Vector* const done = spare;
+            Near Vector* const done = spare;
             spare = tile, tile = done, step *= radix;
         }
 

@@ -58,15 +58,17 @@ INLINE void divide(global T* x, T divisor, long count, long first, int step) {
     for (; i < count; i += step) x[i] = over(x[i], divisor);
 }
 
-INLINE void subtract_multiple(global T* y, global const T* x, T factor, long count, long first, int step) {
+INLINE void subtract_multiple(global T* y, global const T* x, T factor, long count, long first,
+                              int step) {
     long i = first;
     FOR_VECTORS(i, count) STORE(y + i, LOAD(y + i) - scaled(LOAD(x + i), factor));
     for (; i < count; i += step) y[i] -= times(x[i], factor);
 }
 
 // Takes from `y` a multiple of each of `terms` columns, which are `pitch` apart.
-INLINE void subtract_combination(global T* y, global const T* x, long pitch, global const T* factors,
-                                 int terms, long count, long first, int step) {
+INLINE void subtract_combination(global T* y, global const T* x, long pitch,
+                                 global const T* factors, int terms, long count, long first,
+                                 int step) {
     long i = first;
     // Each difference waits for the one before, so a CPU works on four at a time.
     for (; LANES > 1 && i + 4 * LANES <= count; i += 4 * LANES) {

@@ -51,8 +51,8 @@ INLINE int2 pair_of(int n, int round, int pair) {
 }
 
 // `values` gets the eigenvalues from the lower triangle in increasing order, or the singular values
-// in decreasing order. `vectors`, if wanted, gets the eigenvectors or the right singular vectors, each
-// as adjacent elements. A matrix that is not finite gives NaN.
+// in decreasing order. `vectors`, if wanted, gets the eigenvectors or the right singular vectors,
+// each as adjacent elements. A matrix that is not finite gives NaN.
 KERNEL jacobi(global const T* a, const Stack stack, global T* scratch, long room,
               long is_hermitian, global Real* values, long wants_vectors, global T* vectors) {
     TEAM_MEMORY;
@@ -68,8 +68,9 @@ KERNEL jacobi(global const T* a, const Stack stack, global T* scratch, long room
             for (int i = 0; i < m; i++) {
                 const bool is_mirrored = is_hermitian && i < j;
                 const T x = a[is_mirrored ? AT(stack, matrix, j, i) : AT(stack, matrix, i, j)];
-                W(i, j) = is_mirrored ? conjugate(x) : is_hermitian && i == j ? from_real(real_part(x)) : x;
+                W(i, j) = is_mirrored ? conjugate(x) : x;
             }
+            if (is_hermitian) W(j, j) = from_real(real_part(W(j, j)));
             for (int i = m; i < pitch; i++) W(i, j) = from_real(i - m == j);
             largest = larger(largest, largest_size(&W(0, j), m, ALONE));
         }
@@ -89,7 +90,8 @@ KERNEL jacobi(global const T* a, const Stack stack, global T* scratch, long room
                     own[pair / TEAM] = rotation_for(
                         real_part(is_hermitian ? x[c.x] : inner_product(x, x, m, ALONE)),
                         is_hermitian ? y[c.x] : inner_product(x, y, m, ALONE),
-                        real_part(is_hermitian ? y[c.y] : inner_product(y, y, m, ALONE)), tolerance);
+                        real_part(is_hermitian ? y[c.y] : inner_product(y, y, m, ALONE)),
+                        tolerance);
                 }
                 FOR_SHARE(pair, 0, n / 2) {
                     const int2 c = pair_of(n, round, pair);
@@ -126,9 +128,11 @@ KERNEL jacobi(global const T* a, const Stack stack, global T* scratch, long room
         FOR_SHARE(j, 0, n) {
             const Real key = real_part(W(0, j));
             long place = matrix * n;
-            for (int k = 0; k < n; k++) place += real_part(W(0, k)) < key || (real_part(W(0, k)) == key && k < j);
+            for (int k = 0; k < n; k++)
+                place += real_part(W(0, k)) < key || (real_part(W(0, k)) == key && k < j);
             values[place] = is_settled ? (is_hermitian ? key : -key) / factor : NAN;
-            for (int i = m; i < pitch; i++) vectors[place * n + i - m] = is_settled ? W(i, j) : from_real(NAN);
+            for (int i = m; i < pitch; i++)
+                vectors[place * n + i - m] = is_settled ? W(i, j) : from_real(NAN);
         }
         TEAM_SYNC();
     }

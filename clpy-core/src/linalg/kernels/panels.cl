@@ -18,7 +18,7 @@ INLINE void copy_panel(global T* a, const Stack stack, long matrix, global T* pa
     TEAM_SYNC();
 }
 
-// The first of the largest elements. NaN is never chosen over a number.
+// The place of a largest element. NaN is never chosen over a number.
 INLINE long find_pivot(local Real* votes, local long* chosen, global const T* x, long count) {
     Real largest = -1;
     long best = 0;
@@ -31,9 +31,9 @@ INLINE long find_pivot(local Real* votes, local long* chosen, global const T* x,
     return best;
 }
 
-// LU with row exchanges, in Crout's order. Row j was exchanged with row `pivots[j]`, and the product
-// of `diagonal` is the determinant. Those two have `order` elements for each matrix, and the panel
-// starts at element `done`.
+// LU with row exchanges, in Crout's order. Row j was exchanged with row `pivots[j]`, and the
+// product of `diagonal` is the determinant. Those two have `order` elements for each matrix, and
+// the panel starts at element `done`.
 KERNEL lu_panel(PANEL_PARAMETERS, global long* pivots, global T* diagonal, long order, long done) {
     TEAM_MEMORY;
     local long chosen[TEAM];
@@ -86,15 +86,16 @@ KERNEL cholesky_panel(PANEL_PARAMETERS) {
     }
 }
 
-// Turns `x` into the vector v, starting with 1, for which I - conj(tau) v v* takes x to `beta` times
-// the first axis. Returns tau. The signs are LAPACK's.
+// Turns `x` into the vector v, starting with 1, for which I - conj(tau) v v* takes x to `beta`
+// times the first axis. Returns tau. The signs are LAPACK's.
 INLINE T make_reflector(local Real* votes, global T* x, long count, Real* beta) {
     const T head = x[0];
     const Real below = team_fold(votes, largest_size(x + 1, count - 1, SHARED), false);
     const Real factor = balancing_factor(larger(below, size_of(head * (Real)0.5f)));
     multiply(x + 1, factor, count - 1, SHARED);
     const T alpha = head * factor;
-    const Real squares = team_fold(votes, real_part(inner_product(x + 1, x + 1, count - 1, SHARED)), true);
+    const Real own = real_part(inner_product(x + 1, x + 1, count - 1, SHARED));
+    const Real squares = team_fold(votes, own, true);
     const Real length = -copysign(sqrt(squares + squared_magnitude(alpha)), real_part(alpha));
     const bool is_done = below == 0 && imaginary_part(head) == 0;
     if (!is_done) divide(x + 1, alpha - from_real(length), count - 1, SHARED);
@@ -119,10 +120,11 @@ KERNEL qr_panel(PANEL_PARAMETERS, global T* vectors, global T* weights) {
             // Until they are used, the products with earlier vectors lie below W's diagonal.
             for (int other = 0; other < columns - 1; other++) {
                 const int k = other + (other >= j);
-                const T overlap = team_sum(votes, inner_product(&P(j, j), &P(j, k), rows - j, SHARED));
+                global T *v = &P(j, j), *y = &P(j, k);
+                const T overlap = team_sum(votes, inner_product(v, y, rows - j, SHARED));
                 if (k < j && MEMBER == 0) w[j * columns + k] = conjugate(overlap);
                 if (k > j && size_of(tau) != 0)
-                    subtract_multiple(&P(j, k), &P(j, j), times(conjugate(tau), overlap), rows - j, SHARED);
+                    subtract_multiple(y, v, times(conjugate(tau), overlap), rows - j, SHARED);
             }
             TEAM_SYNC();
             FOR_SHARE(i, 0, j) {
@@ -130,7 +132,8 @@ KERNEL qr_panel(PANEL_PARAMETERS, global T* vectors, global T* weights) {
                 for (int k = i; k < j; k++) sum += times(w[i * columns + k], w[j * columns + k]);
                 w[i * columns + j] = -times(tau, sum);
             }
-            FOR_SHARE(i, 0, rows) vectors[(matrix * columns + j) * rows + i] = i < j ? from_real(0) : P(i, j);
+            FOR_SHARE(i, 0, rows)
+                vectors[(matrix * columns + j) * rows + i] = i < j ? from_real(0) : P(i, j);
             TEAM_SYNC();
             FOR_SHARE(k, 0, j + 1) w[j * columns + k] = k == j ? tau : from_real(0);
             if (MEMBER == 0) P(j, j) = from_real(beta);

@@ -1,11 +1,12 @@
 // Work on rows. A work-item takes a strip of adjacent columns, so neighbours need no barrier.
 
 // Makes the exchanges `first..end` of `pivots`, except in the columns `first..first + spared`.
-KERNEL exchange_rows(global T* a, const Stack stack, global const long* pivots, long first, long end,
-                     long spared) {
+KERNEL exchange_rows(global T* a, const Stack stack, global const long* pivots, long first,
+                     long end, long spared) {
     const long strips = pieces_of(stack.columns, EXCHANGE_STRIP);
     FOR_EACH(task, stack.count * strips) {
-        const long matrix = quotient(task, strips), west = (task - matrix * strips) * EXCHANGE_STRIP;
+        const long matrix = quotient(task, strips);
+        const long west = (task - matrix * strips) * EXCHANGE_STRIP;
         const long east = min(west + EXCHANGE_STRIP, stack.columns);
         for (long i = first; i < end; i++) {
             global T* x = a + AT(stack, matrix, i, 0);
@@ -28,7 +29,8 @@ KERNEL exchange_rows(global T* a, const Stack stack, global const long* pivots, 
 
 // Replaces `b`, whose rows are adjacent elements, by its solution for the lower triangle of `t`,
 // which has at most LEAF rows.
-KERNEL substitute(global const T* t, const Stack triangle, global T* b, const Stack stack, long is_unit) {
+KERNEL substitute(global const T* t, const Stack triangle, global T* b, const Stack stack,
+                  long is_unit) {
     const long strips = pieces_of(stack.columns, LANES);
     FOR_EACH(task, stack.count * strips) {
         const long matrix = quotient(task, strips), west = (task - matrix * strips) * LANES;

@@ -35,7 +35,9 @@ INLINE Real imaginary_part(T x) { return 0; }
 #endif
 
 // Within a factor of the magnitude, and far cheaper.
-INLINE Real size_of(T z) { return IS_COMPLEX ? fabs(real_part(z)) + fabs(imaginary_part(z)) : fabs(real_part(z)); }
+INLINE Real size_of(T z) {
+    return IS_COMPLEX ? fabs(real_part(z)) + fabs(imaginary_part(z)) : fabs(real_part(z));
+}
 
 // The larger, or NaN if either is.
 INLINE Real larger(Real a, Real b) { return a > b || a != a ? a : b; }
