@@ -189,6 +189,15 @@ def test_multivariate_normal(cov):
     np.testing.assert_allclose(np.cov(values.T), cov, atol=0.05)
 
 
+@pytest.mark.parametrize("ridge", [0, 1])
+def test_multivariate_normal_in_many_dimensions(ridge):
+    ramp = np.linspace(-1, 1, 40)
+    cov = np.outer(ramp, ramp) + 0.25 + ridge * np.eye(40)
+    state = cp.random.RandomState(10)
+    values = state.multivariate_normal(0 * ramp, cov, 40_000, "raise", dtype="f").get()
+    np.testing.assert_allclose(np.cov(values.T), cov, atol=0.08)
+
+
 def test_an_impossible_covariance_gives_no_numbers():
     arguments = [0, 0], [[1, 2], [2, 1]], 3
     with pytest.raises(np.linalg.LinAlgError):

@@ -1,4 +1,6 @@
-"""Convolution and correlation of vectors, as direct sums."""
+"""Convolution and correlation of vectors."""
+
+import numpy
 
 from .._arguments import device_array
 from .._manipulation import atleast_1d, pad
@@ -7,6 +9,9 @@ from .._products import matmul
 from ..lib.stride_tricks import sliding_window_view
 
 __all__ = ["convolve", "correlate"]
+
+_LONGEST_DIRECT = 512
+"""With more weights and more results than this, transforms are quicker than direct sums."""
 
 
 def _vector(a: ndarray) -> ndarray:
@@ -21,7 +26,23 @@ def _sliding_products(signal: ndarray, weights: ndarray, mode: str) -> ndarray:
     if mode not in margins:
         raise ValueError(f"mode must be 'valid', 'same' or 'full', not {mode!r}")
     padded = signal if mode == "valid" else pad(signal, margins[mode])
+    dtype = numpy.promote_types(signal.dtype, weights.dtype)
+    if dtype.kind in "fc" and min(len(weights), len(padded) - reach) > _LONGEST_DIRECT:
+        return _circular_convolution(padded, weights[::-1])[reach : len(padded)].astype(dtype)
     return matmul(sliding_window_view(padded, len(weights)), weights)
+
+
+def _circular_convolution(longer: ndarray, shorter: ndarray) -> ndarray:
+    """Over a period that is at least the longer length."""
+    from ..fft import fft, ifft, irfft, rfft
+
+    dtype = numpy.result_type(longer.dtype, shorter.dtype, "f")
+    forward, backward = (fft, ifft) if dtype.kind == "c" else (rfft, irfft)
+    # Rounding up to four binary digits leaves only small prime factors.
+    unit = 1 << (len(longer).bit_length() - 4)
+    period = -(-len(longer) // unit) * unit
+    a, b = (forward(each.astype(dtype, copy=False), period) for each in (longer, shorter))
+    return backward(a * b, period)
 
 
 def convolve(a: ndarray, v: ndarray, mode: str = "full") -> ndarray:

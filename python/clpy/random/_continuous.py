@@ -5,8 +5,9 @@ import warnings
 
 import numpy
 
+from .._creation.matrices import tril
 from .._elementwise import where
-from .._native import ndarray, ufunc
+from .._native import cholesky, ndarray, ufunc
 from .._typing import ArrayLike, DType, Shape
 from ._request import (
     ANY_REAL,
@@ -318,8 +319,13 @@ def _square_root(cov: ndarray, tolerance: float) -> tuple[ndarray, ndarray]:
     """A matrix with `root.T @ root == cov`, which may be singular, and whether there is one."""
     root, rest, spread = ndarray(cov.shape, cov.dtype), cov, _sqrt(abs(cov.diagonal()))
     noise = len(cov) * float(numpy.finfo(cov.dtype).eps)
-    for k in range(len(cov)):
-        pivot = rest[k, k]
-        root[k] = where(pivot > noise * cov[k, k], rest[k] / _sqrt(pivot), 0)
-        rest = rest - root[k, :, None] * root[k]
+    # For a large matrix, waiting to learn that it is definite costs less than a step for each row.
+    if len(cov) > 32 and ((lower := cholesky(cov[None])[0]).diagonal() > 0).all():
+        root = tril(lower).T
+        rest = cov - root.T @ root
+    else:
+        for k in range(len(cov)):
+            pivot = rest[k, k]
+            root[k] = where(pivot > noise * cov[k, k], rest[k] / _sqrt(pivot), 0)
+            rest = rest - root[k, :, None] * root[k]
     return root, (abs(rest) <= tolerance + math.sqrt(noise) * spread[:, None] * spread).all()
