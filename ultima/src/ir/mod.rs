@@ -124,7 +124,7 @@ pub struct Local {
     pub ty: Type,
     pub qualifiers: Qualifiers,
     pub is_restrict: bool,
-    /// A pointer parameter that the source declares as a reference.
+    /// A reference parameter of a `__device__` function. That of a kernel is a pointer like any other.
     pub is_reference: bool,
     /// The source does not name it, so the writer may fold it into its only use.
     pub is_temporary: bool,

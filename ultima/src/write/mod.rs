@@ -8,7 +8,7 @@ mod reserved;
 mod statements;
 mod types;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::ir::{
     self, ExprKind, Function, Global, Id, Local, Module, Record, Scalar, Storage, Type,
@@ -81,10 +81,20 @@ impl<'m> Writer<'m> {
 
     fn module(&mut self) -> String {
         let module = self.module;
+        // A header's function, which has no location, gives way to the user's variables.
+        let users = module.functions.values().filter(|function| function.location.is_some());
+        let variables: HashSet<_> =
+            users.flat_map(|function| function.locals.values()).map(|local| &local.name).collect();
         // Entries choose their names first.
         for id in module.entries.iter().map(|entry| entry.function).chain(module.functions.ids()) {
             if !self.function_names.contains_key(&id) {
-                let name = self.file_scope_name(&module.functions[id].name);
+                let Function { name, location, .. } = &module.functions[id];
+                let gives_way = location.is_none() && variables.contains(name);
+                let name = self.file_scope_name(&if gives_way {
+                    format!("cuda {name}")
+                } else {
+                    name.clone()
+                });
                 self.function_names.insert(id, name);
             }
         }

@@ -182,7 +182,7 @@ impl<'u> Lowerer<'u> {
                 self.body.function.add_parameter(name.unwrap_or("unused".into()), lowered);
             let local = &mut self.body.function.locals[variable.as_local().expect("a parameter")];
             local.is_restrict = parameter.ty().is_restrict();
-            local.is_reference = is_pinned || ty.is_reference();
+            local.is_reference = !is_kernel && (is_pinned || ty.is_reference());
             if local.ty.as_scalar().is_some() {
                 local.qualifiers = qualifiers(parameter.ty());
             }

@@ -298,8 +298,7 @@ impl<'u> Lowerer<'u> {
                 None if items.is_empty() && !self.special(part.ty)?.constructs => continue,
                 None => Value::Place(self.part_place(place, part)?),
             };
-            let (Value::Place(inner) | Value::Rvalue(inner) | Value::Bits { bytes: inner, .. }) =
-                &target;
+            let inner = target.storage();
             let value = match items.front().map(designated) {
                 Some(None) => self.element(inner, part.ty, items)?,
                 Some(Some((name, value))) if is_named(part, &name) => {

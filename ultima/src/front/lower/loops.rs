@@ -213,7 +213,8 @@ impl<'u> Lowerer<'u> {
 /// The pragma is only a hint, so one whose count is not a plain number is dropped.
 fn unroll(statement: Cursor) -> Option<Unroll> {
     let start = statement.extent().start()?;
-    let rest = start.contents()[start.offset()..].split(|byte| *byte == b'\n').next()?;
+    let rest =
+        start.contents()[start.offset()..].split(|byte| matches!(byte, b'\n' | b'\r')).next()?;
     let tokens = start.tokens(rest.len());
     let tokens: Vec<_> =
         tokens.iter().map(String::as_str).filter(|token| !matches!(*token, "(" | ")")).collect();

@@ -44,6 +44,12 @@ pub enum Value {
 }
 
 impl Value {
+    /// The object, or the bytes that hold a bit-field.
+    fn storage(&self) -> &Expr {
+        let (Self::Place(expr) | Self::Rvalue(expr) | Self::Bits { bytes: expr, .. }) = self;
+        expr
+    }
+
     fn ty(&self) -> &Type {
         match self {
             Self::Place(expr) | Self::Rvalue(expr) => &expr.ty,

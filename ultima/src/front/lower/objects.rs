@@ -31,7 +31,7 @@ impl<'u> Lowerer<'u> {
                 _ if !self.special(ty)?.constructs => Ok(Some(Expr::zero(place.ty.clone()))),
                 _ => {
                     self.assign(place.clone(), Expr::zero(place.ty.clone()));
-                    self.initialize_parts(place, ty, &[]).map(|()| None)
+                    self.initialize_parts(place, ty, &[], None).map(|()| None)
                 }
             };
         }
@@ -73,7 +73,7 @@ impl<'u> Lowerer<'u> {
         let class = self.class(ty.innermost())?;
         self.each_element(place, false, &mut |this, place| {
             if !class.own.constructs {
-                return this.initialize_parts(&place, class.ty, &[]);
+                return this.initialize_parts(&place, class.ty, &[], None);
             }
             if let Some(constructor) = class.default_constructor {
                 let address = this.address(place).cast(this.this_type(constructor)?);
@@ -115,7 +115,7 @@ impl<'u> Lowerer<'u> {
                 && name != Some(class.declaration.name())
         };
         let Some(base) = class.parts.iter().find(inherited_from) else {
-            return self.initialize_parts(&object, ty, &written);
+            return self.initialize_parts(&object, ty, &written, None);
         };
 
         // An inherited constructor bears the name of its base, and passes its parameters on.
@@ -130,20 +130,11 @@ impl<'u> Lowerer<'u> {
         let arguments = arguments.collect();
         let place = self.part_place(&object, base)?;
         self.construct_by_probe(&place, base.ty, arguments, "($)")?;
-        self.initialize_parts_except(&object, ty, &[], Some(base.ty))
+        self.initialize_parts(&object, ty, &[], Some(base.ty))
     }
 
+    /// Initialises each part as `written` says, or else by default. The base `done` is skipped.
     fn initialize_parts(
-        &mut self,
-        object: &Expr,
-        ty: CppType<'u>,
-        written: &[(Option<Cursor<'u>>, Cursor<'u>)],
-    ) -> Result<()> {
-        self.initialize_parts_except(object, ty, written, None)
-    }
-
-    /// Initialises each part as `written` says, or else by default.
-    fn initialize_parts_except(
         &mut self,
         object: &Expr,
         ty: CppType<'u>,
@@ -172,11 +163,10 @@ impl<'u> Lowerer<'u> {
                 continue;
             }
             let target = self.part(Value::Place(object.clone()), part)?;
-            let (Value::Place(place) | Value::Rvalue(place) | Value::Bits { bytes: place, .. }) =
-                target.clone();
+            let place = target.storage().clone();
             let Some(initializer) = initializer else {
                 if is_anonymous {
-                    self.initialize_parts(&place, part.ty, written)?
+                    self.initialize_parts(&place, part.ty, written, None)?
                 } else {
                     self.default_initialize(place, part.ty)?
                 };
@@ -238,8 +228,7 @@ impl<'u> Lowerer<'u> {
                 self.part(Value::Place(place.clone()), part)?,
                 self.part(Value::Place(source.clone()), part)?,
             );
-            let (Value::Place(inner) | Value::Rvalue(inner) | Value::Bits { bytes: inner, .. }) =
-                &target;
+            let inner = target.storage();
             let value = if part.bits.is_some() {
                 Some(self.load(from)?)
             } else {

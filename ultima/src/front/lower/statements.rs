@@ -68,7 +68,14 @@ impl<'u> Lowerer<'u> {
             Kind::Compound => this.statements(statement),
             _ => this.statement(statement),
         };
-        Ok(self.nested(|this| this.scoped(lower))?.0)
+        let (mut block, ()) = self.nested(|this| this.scoped(lower))?;
+        // The braces of a `for` that declares its counter are not written, but others would double.
+        if let [Stmt::Block(inner)] = &mut block[..]
+            && !matches!(inner[..], [_, Stmt::Loop(_)])
+        {
+            block = std::mem::take(inner);
+        }
+        Ok(block)
     }
 
     /// Lowers a scope, with braces around it if it declares a name.
