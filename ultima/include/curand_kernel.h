@@ -1,6 +1,7 @@
 // cuRAND's device API: seeding, skipping ahead, and the distributions.
-// Also: curand.h curand_uniform.h curand_normal.h curand_philox4x32_x.h
+// Also: curand_uniform.h curand_normal.h curand_philox4x32_x.h
 #pragma once
+#include <curand.h>
 #include <limits.h>
 #include <stdint.h>
 #include <ultima/random_engines.h>
@@ -14,11 +15,7 @@ typedef curandStateSobol32 curandStateSobol32_t;
 typedef curandStateScrambledSobol32 curandStateScrambledSobol32_t;
 typedef curandStateSobol64 curandStateSobol64_t;
 typedef curandStateScrambledSobol64 curandStateScrambledSobol64_t;
-typedef unsigned curandDirectionVectors32_t[32];
-typedef unsigned long long curandDirectionVectors64_t[64];
 typedef struct curandStateMtgp32 curandStateMtgp32_t;
-typedef struct curandGenerator_st *curandGenerator_t;
-typedef enum curandStatus { CURAND_STATUS_SUCCESS } curandStatus_t;
 
 template <class S, class = decltype(S::normals)>
 void curand_init(unsigned long long seed, unsigned long long subsequence, unsigned long long offset, S *state) {

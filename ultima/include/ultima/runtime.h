@@ -1,18 +1,24 @@
 // The runtime API, declared only so that the code around a launch parses.
 #pragma once
 
+// Sources test these before they define their helpers.
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
+
 enum cudaError { cudaSuccess, cudaErrorInvalidValue, cudaErrorMemoryAllocation, cudaErrorNotReady = 600 };
 typedef cudaError cudaError_t;
 typedef struct CUevent_st *cudaEvent_t;
 typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
 typedef struct cudaArray *cudaArray_t;
+typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
 typedef unsigned long long cudaGraphConditionalHandle, CUdeviceptr, CUtexObject, CUsurfObject;
 
 enum cudaMemcpyKind { cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice, cudaMemcpyDefault };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout };
 enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual };
 enum { cudaStreamDefault, cudaStreamNonBlocking };
+enum { cudaGraphicsMapFlagsNone, cudaGraphicsMapFlagsReadOnly, cudaGraphicsMapFlagsWriteDiscard };
 
 struct cudaDeviceProp {
     char name[256];
@@ -37,7 +43,7 @@ const char *cudaGetErrorName(cudaError_t), *cudaGetErrorString(cudaError_t);
 
 // No call is ever translated, so any arguments will do.
 #define __ultima_api(name)                                  \
-    __host__ __device__ cudaError_t cuda##name(...)         \
+    template <class... A> __host__ __device__ cudaError_t cuda##name(A...) \
         __ultima_refuse("a kernel cannot call the runtime API", "call it from the host");
 __ultima_api(CreateTextureObject) __ultima_api(DestroyTextureObject) __ultima_api(DeviceGetAttribute)
 __ultima_api(DeviceReset) __ultima_api(DeviceSynchronize) __ultima_api(EventCreate) __ultima_api(EventCreateWithFlags)
@@ -54,3 +60,5 @@ __ultima_api(MemsetAsync) __ultima_api(OccupancyMaxActiveBlocksPerMultiprocessor
 __ultima_api(OccupancyMaxPotentialBlockSize) __ultima_api(PeekAtLastError) __ultima_api(SetDevice)
 __ultima_api(StreamCreate) __ultima_api(StreamCreateWithFlags) __ultima_api(StreamDestroy)
 __ultima_api(StreamSynchronize) __ultima_api(StreamWaitEvent)
+__ultima_api(StreamQuery) __ultima_api(GraphicsMapResources) __ultima_api(GraphicsUnmapResources)
+__ultima_api(GraphicsResourceGetMappedPointer) __ultima_api(GraphicsResourceSetMapFlags)
