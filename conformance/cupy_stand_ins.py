@@ -125,7 +125,7 @@ def install(sdist: Path, own_testing: bool = False) -> None:
     provide("cupy._core._cub_reduction", _CUB_REDUCE_SIZE_THRESHOLD=1)
     modes = ("DEFAULT", "PEDANTIC", "TF32", "FP16", "FP32", "FP64", "BF16")
     provide("cupy._core._routines_linalg", **{f"COMPUTE_TYPE_{mode}": mode for mode in modes})
-    provide("cupy._core.core")
+    provide("cupy._core.core", ndarray=provide("cupy").ndarray)
     provide("cupy._core.flags", Flags=Flags)
     provide("cupy._indexing.generate")
     provide("cupy._util", ENABLE_SLICE_COPY=False)
