@@ -1,5 +1,7 @@
 """ElementwiseKernel, ReductionKernel, fuse and memoize."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from support import LARGE, assert_matches, every_dtype, sample
@@ -152,3 +154,14 @@ def test_fuse_and_memoize():
     assert make(1) is first and make(2) is not first
     cp.clear_memo()
     assert make(1) is not first
+
+
+def test_a_kernel_that_is_defined_again_is_not_built_again():
+    def run(x):
+        cp.ElementwiseKernel("raw T x", "T y", "y = x[i] + 7")(x, x.copy())
+        return cp.ReductionKernel("T x", "T y", "x + 7", "a + b", "y = a", "0")(x).item()
+
+    x = cp.arange(4, dtype="i")
+    assert run(x) == 34
+    with mock.patch("clpy._native.Source", side_effect=AssertionError("translated again")):
+        assert run(x) == 34

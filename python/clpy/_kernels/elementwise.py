@@ -16,6 +16,7 @@ from .._native import ndarray
 from .._records import bytes_under
 from .._records.layout import is_records
 from . import text
+from .memo import code_of
 from .parameters import Parameter, Types, as_argument, check_name, infer_types, parse, typed
 from .source import cuda_source
 from .text import Body, Layout
@@ -45,7 +46,7 @@ class Elementwise:
     ) -> None:
         self.name, self.inputs, self.outputs, self.body = name, inputs, outputs, body
         self.reduce_dims = reduce_dims
-        self._made: dict[Any, Any] = {}
+        self._made = code_of(name, tuple(inputs), tuple(outputs), body)
         self._may_fuse = bool(outputs) and not (
             any(parameter.raw for parameter in (*inputs, *outputs))
             or body.loop_prep.strip()

@@ -31,6 +31,12 @@ def memoize(for_each_device: bool = False) -> Callable[[Callable[..., Any]], Cal
     return decorate
 
 
+@memoize()
+def code_of(*definition: Any) -> dict[Any, Any]:
+    """Where equal kernels keep their code, since programs often define one anew for each call."""
+    return {}
+
+
 def clear_memo() -> None:
     """Forgets every result that `memoize` holds."""
     for memo in _memos:

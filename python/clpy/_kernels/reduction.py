@@ -16,6 +16,7 @@ from .._native import CompileException, ndarray
 from .._typing import Axes
 from . import text
 from .elementwise import Elementwise, check_outputs, loop_shape, positions
+from .memo import code_of
 from .parameters import Parameter, Types, as_argument, c_name, check_name, infer_types, parse
 from .source import cuda_source
 from .text import Body
@@ -67,7 +68,10 @@ class ReductionKernel:
         self.reduce_type = reduce_type or self.out_params[0].ctype
         self.name, self.preamble, self.options = check_name(name), preamble, tuple(options)
         self.reduce_dims = reduce_dims
-        self._stages: dict[Any, _Stages] = {}
+        pieces = (map_expr, reduce_expr, post_map_expr, self.identity, self.reduce_type, preamble)
+        self._stages: dict[Any, _Stages] = code_of(
+            name, in_params, out_params, pieces, self.options
+        )
 
     def __call__(
         self,
