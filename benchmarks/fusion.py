@@ -32,7 +32,13 @@ def evaluate(xp: Any, expression: str, columns: Columns) -> Any:
 def with_clpy(expression: str, columns: Columns) -> Callable[[], Any]:
     names = vars(clpy) | {name: clpy.asarray(column) for name, column in columns.items()}
     code, device = compile(expression, "<expression>", "eval"), clpy.cuda.Device()
-    return lambda: (eval(code, names), device.synchronize())[0]
+
+    def run() -> Any:
+        result = eval(code, names)
+        device.synchronize()
+        return result
+
+    return run
 
 
 def with_jax(expression: str, columns: Columns) -> Callable[[], Any]:

@@ -65,7 +65,7 @@ def run_in_child(options: argparse.Namespace, name: str, library: str) -> Any:
         except subprocess.TimeoutExpired:
             return f"{library} took over {options.timeout} s"
         if done.returncode:
-            return f"{library}: {(done.stderr.strip().splitlines() or [done.returncode])[-1]}"
+            return f"{library}: {(done.stderr.strip().splitlines() or ['crashed'])[-1]}"
         return pickle.loads(answer.read_bytes())
 
 

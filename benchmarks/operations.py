@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy
 
-from .routines import Case, compare, noise
+from .program import Inputs, Program
+from .routines import compare, noise
 
 OPERATIONS: dict[str, Callable[[Any, Any, Any], Any]] = {
     "a + b": lambda xp, a, b: a + b,
@@ -34,13 +35,16 @@ OPERATIONS: dict[str, Callable[[Any, Any, Any], Any]] = {
 }
 
 
-def cases() -> Iterator[Case]:
+def cases() -> Iterator[Program]:
     for code, shape in [("f", (2000, 4000)), ("d", (2000, 4000)), ("f", (1_000_000, 8))]:
-        a, label = noise(shape, code), f"{numpy.dtype(code)} {shape}"
-        inputs = [a, a[::-1].copy()]
+        a, label = noise(numpy.random.default_rng(0), shape, code), f"{numpy.dtype(code)} {shape}"
         for name, run in OPERATIONS.items():
-            yield Case(f"{name}, {label}", run, inputs.copy)
-        yield Case(f"upload, {label}", lambda xp, a=a: xp.array(a), list)
+            yield Program(f"{name}, {label}", given(a, a[::-1].copy()), run, 0)
+        yield Program(f"upload, {label}", given(), lambda xp, a=a: xp.array(a), 0)
+
+
+def given(*arrays: numpy.ndarray) -> Inputs:
+    return lambda random, size: arrays
 
 
 compare(cases())

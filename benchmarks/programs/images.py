@@ -34,7 +34,7 @@ def blur(xp: ModuleType, image: Array) -> Array:
     weights = [0.06, 0.24, 0.4, 0.24, 0.06]
     for _ in range(2):
         padded = xp.pad(image, ((2, 2), (0, 0)), mode="reflect")
-        image = sum(w * padded[k : k + len(image)] for k, w in enumerate(weights)).T
+        image = xp.transpose(sum(w * padded[k : k + len(image)] for k, w in enumerate(weights)))
     return image
 
 

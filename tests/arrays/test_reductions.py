@@ -86,6 +86,12 @@ def test_empty_arrays():
             reduce()
 
 
+def test_a_numpy_array_is_left_to_numpy():
+    assert type(cp.sum(np.arange(4), keepdims=True)) is np.ndarray and cp.max(np.arange(4)) == 3
+    with pytest.raises(TypeError, match="asarray"):
+        cp.sum([1, 2])
+
+
 def test_parameters():
     a, out = cp.asarray([[200, 100], [3, 4]], "B"), cp.empty(2, "f")
     assert a.sum(1, dtype="B").tolist() == [44, 7]
