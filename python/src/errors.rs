@@ -65,7 +65,9 @@ impl From<Error> for Raised {
             Error::Unsupported(_) => PyNotImplementedError::new_err(message),
             Error::OutOfMemory { .. } => OutOfMemoryError::new_err(message),
             Error::Compile(_) => CompileException::new_err(message),
-            Error::NoDevice(_) | Error::Kernel(_) | Error::Driver(_) => CUDARuntimeError::new_err(message),
+            Error::NoDevice(_) | Error::Kernel(_) | Error::Driver(_) => {
+                CUDARuntimeError::new_err(message)
+            }
             Error::Deferred { cause, origin } => {
                 let Self(error) = (*cause).into();
                 if let Some(line) = origin.describe() {

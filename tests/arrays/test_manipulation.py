@@ -204,3 +204,10 @@ MISTAKES = [
 def test_mistakes_are_named(error, message, mistake):
     with pytest.raises(error, match=message or None):
         mistake(cp.asarray(CUBE))
+
+
+def test_roll_of_many_narrow_elements():
+    def compute(xp, a):
+        return xp.roll(a, (3, -700), (0, 1)), xp.roll(a.T, 1, 0), xp.roll(a, 0, 1), xp.roll(a, -5)
+
+    assert_like_numpy(compute, sample((300, 301), "B"))

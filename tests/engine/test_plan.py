@@ -146,6 +146,17 @@ def test_a_dear_result_that_is_read_often_is_computed_once():
     assert result.shape == b.shape
 
 
+def test_a_result_that_is_never_read_does_not_hoard_its_inputs():
+    x, p = on_device(2, 1 << 21)
+    before = used_bytes()
+    with cp.profile() as profile:
+        for _ in range(12):
+            x += p
+            p = p[::-1] * 0.5
+            p[0].item()
+    assert profile.peak_memory - before <= 4 * x.nbytes
+
+
 def test_a_long_loop_settles_on_a_few_kernels():
     x, v = on_device(2, LARGE)
 

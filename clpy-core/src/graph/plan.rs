@@ -23,6 +23,9 @@ const DEAR: u32 = 200;
 /// Below this many elements a launch costs more than repeated arithmetic.
 const SMALL: usize = 1 << 13;
 
+/// Pending work may keep this many bytes of dead arrays alive before plans take notice.
+const RETAINED_FREELY: usize = 8 << 20;
+
 /// Estimates for computing a node on the spot, with all the pending maps below it.
 #[derive(Clone, Copy, Default)]
 struct Cone {
@@ -63,6 +66,8 @@ struct Planner<'a> {
     index: rustc_hash::FxHashMap<u32, u32>,
     facts: Vec<Facts>,
     groups: Vec<Group>,
+    /// Whether to store, needed or not, each result that keeps as much dead memory alive.
+    is_frugal: bool,
 }
 
 /// An operand's access over a group's shape.
@@ -80,10 +85,12 @@ impl Graph {
             index: Default::default(),
             facts: vec![],
             groups: vec![],
+            is_frugal: self.retained_bytes > RETAINED_FREELY,
         };
         // Writes run all together or not at all, so that each has one place in the order.
         let order = self
             .needed_by(targets)
+            .filter(|_| !planner.is_frugal)
             .unwrap_or_else(|| self.queue.iter().map(|entry| entry.0).collect());
         let pending = || order.iter().filter_map(|&id| Some((id, self[id].work()?)));
         planner.index.reserve(2 * order.len());
@@ -170,7 +177,9 @@ impl Planner<'_> {
         let uses = std::mem::take(&mut facts.uses);
         let needed_later = node.held || node.readers > facts.planned_readers;
         let (cone, deadline) = (facts.cone, facts.deadline);
-        let must_store = facts.is_target || (needed_later && deadline.is_some());
+        let is_wanted = facts.is_target || (needed_later && deadline.is_some());
+        let must_store =
+            is_wanted || (self.is_frugal && node.held && cone.bytes_retained >= node.bytes);
         if uses.is_empty() && !must_store {
             return;
         }

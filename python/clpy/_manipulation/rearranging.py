@@ -71,8 +71,21 @@ def roll(a: ndarray, shift: ArrayLike, axis: Axes = None) -> ndarray:
         index = counting(extent, axis, a.ndim) - totals[axis] % max(extent, 1)
         return _where(index < 0, index + extent, index)
 
-    rolled = remap(a, {axis: sources(axis) for axis in totals})
+    # For many narrow elements, working out an 8-byte position each costs more than two copies.
+    if a.itemsize <= 2 and a.size > 1 << 16 and totals and not isinstance(shift, ndarray):
+        rolled = a
+        for axis, total in totals.items():
+            rolled = _rolled_by_copying(rolled, total % a.shape[axis], axis)
+    else:
+        rolled = remap(a, {axis: sources(axis) for axis in totals})
     return rolled.copy("F") if a.flags.fnc else rolled
+
+
+def _rolled_by_copying(a: ndarray, shift: int, axis: int) -> ndarray:
+    result = ndarray(a.shape, a.dtype)
+    source, target, split = a.swapaxes(0, axis), result.swapaxes(0, axis), a.shape[axis] - shift
+    target[shift:], target[:shift] = source[:split], source[split:]
+    return result
 
 
 def tile(A: ArrayLike, reps: Shape) -> ndarray:
