@@ -8,7 +8,7 @@ export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
 
 BIN := $(VIRTUAL_ENV)/bin
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
-PYTEST := "$(BIN)/python" -m pytest --quiet
+PYTEST := "$(BIN)/python" -m pytest --quiet --numprocesses=2
 SOURCES := $(shell find . -name target -prune -o -name .venv -prune -o -name corpus -prune -o -type f \
 	\( -name '*.rs' -o -name '*.cl' -o -name '*.lalrpop' -o -name Cargo.toml -o -path '*/include/*' -o -path './headercvt/runtime/*' \) -print)
 
@@ -24,10 +24,11 @@ test: install
 
 # Needs PoCL beside the default device.
 test-matrix: install
-	CLPY_MASK=interpret_up_to=0 $(PYTEST) -n 2 tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
+	CLPY_MASK=interpret_up_to=0 $(PYTEST) tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
+	CLPY_MASK=interpret_up_to=0,schedule=gpu $(PYTEST) tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
 	CLPY_DEVICE=pocl cargo test --locked --workspace
-	CLPY_DEVICE=pocl $(PYTEST) -n 2 -m portable
-	CLPY_DEVICE=pocl CLPY_MASK=schedule=gpu,unified_memory=0 $(PYTEST) -n 2 -m portable
+	CLPY_DEVICE=pocl $(PYTEST) -m portable
+	CLPY_DEVICE=pocl CLPY_MASK=schedule=gpu,unified_memory=0 $(PYTEST) -m portable
 
 lint: install
 	cargo fmt --all --check

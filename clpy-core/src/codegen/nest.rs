@@ -41,6 +41,9 @@ pub struct Form {
     pub inner: usize,
     pub width: Width,
     pub motions: SmallVec<[Motion; 16]>,
+    /// The parts of a fold's run that a CPU work-item takes side by side. One alone would wait
+    /// for its own last result, and leave most of the memory's bandwidth unused.
+    pub strands: usize,
     /// Whether every position fits 32 bits.
     pub narrow: bool,
     /// Whether the folds leave partial results for another pass.
@@ -135,8 +138,12 @@ impl Nest {
                 let (low, high) = access.bounds(&job.shape);
                 fits(low.unsigned_abs()) && fits(high.unsigned_abs())
             });
+        let Axis { extent, reduced, .. } = self.axes[inner];
+        let is_long = if reduced { extent >= 16 * width.0 } else { self.run() >= 16 };
+        let is_light = lowered.folding.is_some() && lowered.cost <= 32;
         Form {
             schedule,
+            strands: if schedule == Schedule::Cpu && is_light && is_long { 4 } else { 1 },
             rank: self.axes.len(),
             kept: self.kept,
             inner,

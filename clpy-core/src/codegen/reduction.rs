@@ -43,12 +43,39 @@ impl Writer<'_> {
             "const index_t split = get_global_id(1) * get_global_size(0) + get_global_id(0);",
         );
         Tiles::open_rows(&mut self.frame);
-        let state = self.declare("", "state", "", self.frame.form.width);
-        self.reset(&state);
+        let (width, strands) = (self.frame.form.width, self.frame.form.strands);
+        let states: Vec<_> =
+            (0..strands).map(|k| self.declare("", &format!("state{k}_"), "", width)).collect();
+        states.iter().for_each(|state| self.reset(state));
         Tiles::open_layers(&mut self.frame);
-        Tiles::open_columns(&mut self.frame);
-        self.accumulate(&state);
+        let mut rest = "first_column".to_owned();
+        if strands > 1 {
+            let lanes = width.0;
+            line!(
+                self.frame.source,
+                "const index_t share = (end_column - first_column) / {} * {lanes};",
+                strands * lanes
+            );
+            line!(
+                self.frame.source,
+                "for (index_t at = first_column; at < first_column + share; at += {lanes}) {{"
+            );
+            for (strand, state) in states.iter().enumerate() {
+                line!(
+                    self.frame.source,
+                    "{{\nconst index_t column = at + {strand} * share;\nconst int count = {lanes};"
+                );
+                self.accumulate(state);
+                self.frame.source.push("}");
+            }
+            self.frame.source.push("}");
+            rest += &format!(" + {strands} * share");
+        }
+        Tiles::open_columns_from(&mut self.frame, &rest);
+        self.accumulate(&states[0]);
         self.frame.source.push("}\n}");
+        let state =
+            states[1..].iter().fold(states[0].clone(), |all, state| self.merge(width, &all, state));
         let total = self.fold_lanes(state);
         self.frame.write_folds(Width(1), &total, "row");
         self.frame.source.push("}");
@@ -64,9 +91,24 @@ impl Writer<'_> {
         Tiles::open_columns(&mut self.frame);
         self.reset(&state);
         self.frame.source.push("}");
-        Tiles::open_layers(&mut self.frame);
+        let strands = self.frame.form.strands;
+        line!(
+            self.frame.source,
+            "for (index_t block = first_layer; block < end_layer; block += {strands}) {{"
+        );
         Tiles::open_columns(&mut self.frame);
-        self.accumulate(&state);
+        let running = self.declare("", "running", "", width);
+        self.assign(&running, &state);
+        for strand in 0..strands {
+            line!(
+                self.frame.source,
+                "if (block + {strand} < end_layer) {{\nconst index_t layer = block + {strand};"
+            );
+            self.frame.advance("row", "layer", self.frame.layer_axes());
+            self.accumulate(&running);
+            self.frame.source.push("}");
+        }
+        self.assign(&state, &running);
         self.frame.source.push("}\n}");
         Tiles::open_columns(&mut self.frame);
         self.frame.write_folds(width, &state, "row");

@@ -21,7 +21,7 @@ pub struct Geometry {
 }
 
 /// The vectors of state that a work-item keeps when it folds whole rows together.
-pub const STATE_VECTORS: usize = 128;
+pub const STATE_VECTORS: usize = 256;
 
 /// The work, in additions, below which handing a tile to another core does not pay.
 const LEAST_WORK: usize = 1 << 18;
@@ -112,10 +112,14 @@ impl Tiles {
     }
 
     pub fn open_columns(frame: &mut Frame) {
+        Self::open_columns_from(frame, "first_column");
+    }
+
+    pub fn open_columns_from(frame: &mut Frame, first: &str) {
         let lanes = frame.form.width.0;
         line!(
             frame.source,
-            "for (index_t column = first_column; column < end_column; column += {lanes}) {{"
+            "for (index_t column = {first}; column < end_column; column += {lanes}) {{"
         );
         frame.count_lanes("end_column");
     }

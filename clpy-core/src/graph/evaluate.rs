@@ -18,7 +18,7 @@ use crate::ops::{COPY, Loop};
 use crate::{DType, Error, Result, profile};
 
 /// Pending work may keep this much dead memory alive, or four times the array being made.
-const RETAINED_LIMIT: usize = 256 << 20;
+const RETAINED_LIMIT: usize = 64 << 20;
 /// An upload up to this size is copied, so that the host need not wait for the device.
 const SMALL_UPLOAD: usize = 256 << 10;
 
