@@ -22,11 +22,12 @@ test: install
 	$(PYTEST)
 	CLPY_MASK=schedule=gpu,unified_memory=0 $(PYTEST) -m portable
 
-# Needs PoCL beside the default device.
+# Needs PoCL beside the default device. Debian's libclang must give the wheel's translations.
+SECOND_LIBCLANG := $(addprefix LIBCLANG_PATH=,$(wildcard /usr/lib/llvm-19/lib/libclang-19.so.1))
 test-matrix: install
 	CLPY_MASK=interpret_up_to=0 $(PYTEST) tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
 	CLPY_MASK=interpret_up_to=0,schedule=gpu $(PYTEST) tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
-	CLPY_DEVICE=pocl cargo test --locked --workspace
+	CLPY_DEVICE=pocl $(SECOND_LIBCLANG) cargo test --locked --workspace
 	CLPY_DEVICE=pocl $(PYTEST) -m portable
 	CLPY_DEVICE=pocl CLPY_MASK=schedule=gpu,unified_memory=0 $(PYTEST) -m portable
 

@@ -1,9 +1,9 @@
-//> ushort halves[3]
+//> ushort halves[4]
 //> ushort brains[2]
 //> ushort cupys[2]
 //> ushort flags = 7 7
 //> run atomics_16_bit<<<3, 32>>>(halves, brains, cupys, flags)
-//> expect halves = 0x5000 0x5000 0x5000
+//> expect halves = 0x5000 0x5000 0x5000 0
 //> expect brains = 0x42c0 0x4340
 //> expect cupys = 0 0x5200
 //> expect flags = 7 9

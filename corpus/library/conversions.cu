@@ -1,3 +1,4 @@
+//> skip oclgrind: its saturating conversion of NaN is not 0
 //> float x = -2.5 1099511627776 nan
 //> long out[15]
 //> run conversions<<<1, 1>>>(x, out)

@@ -39,9 +39,10 @@ __device__ bool is_upper_half(const unsigned short *) __opencl("(bool)((size_t)$
 }  // namespace __ultima
 
 // Defines `T name(T *, T value)`, which replaces `old` by the expression and returns `old`.
+// It starts from a guess, since a plain read would race with the other threads' updates.
 #define __ultima_atomic_loop(name, T, expression)                                                \
     __device__ inline T name(T *address, T value) {                                              \
-        auto seen = __ultima::to_bits(*address);                                                 \
+        decltype(__ultima::to_bits(value)) seen = 0;                                             \
         while (true) {                                                                           \
             auto expected = seen;                                                                \
             T old = __ultima::from_bits<T>(expected);                                            \
@@ -53,7 +54,7 @@ __device__ bool is_upper_half(const unsigned short *) __opencl("(bool)((size_t)$
 // The same for the bits of a 16-bit value, through the word that holds it.
 #define __ultima_atomic_loop16(address, expression)                                              \
     bool is_upper = __ultima::is_upper_half(address);                                            \
-    unsigned *word = (unsigned *)(address - is_upper), shift = is_upper ? 16 : 0, seen = *word;  \
+    unsigned *word = (unsigned *)(address - is_upper), shift = is_upper ? 16 : 0, seen = 0;      \
     while (true) {                                                                               \
         unsigned expected = seen;                                                                \
         unsigned short old = expected >> (shift & 16), changed = old ^ (expression);             \
