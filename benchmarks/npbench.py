@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -20,10 +21,14 @@ import numpy
 from .runner import peers
 
 
-def run_here(folder: Path, name: str, preset: str, library: str) -> tuple[float, list[Any]]:
-    """The best time and the results of one benchmark."""
+def description(folder: Path, name: str) -> dict[str, Any]:
+    return json.loads((folder / "bench_info" / f"{name}.json").read_text("utf-8"))["benchmark"]
+
+
+def run_here(folder: Path, name: str, preset: str, library: str) -> tuple[float, Any, Any]:
+    """The best time of one benchmark, its results, and its array arguments afterwards."""
     sys.path.insert(0, str(folder))
-    info = json.loads((folder / "bench_info" / f"{name}.json").read_text("utf-8"))["benchmark"]
+    info = description(folder, name)
     module = ".".join(
         ["npbench.benchmarks", *info["relative_path"].split("/"), info["module_name"]]
     )
@@ -50,7 +55,12 @@ def run_here(folder: Path, name: str, preset: str, library: str) -> tuple[float,
         times.append(time.perf_counter() - begun)
     results = [given[key] for key in info["output_args"]]
     results += returned if isinstance(returned, tuple | list) else [returned]
-    return min(times), [x.get() if hasattr(x, "get") else x for x in results if x is not None]
+    arrays = [given[key] for key in info["array_args"]]
+    return min(times), on_host(results), on_host(arrays)
+
+
+def on_host(values: list[Any]) -> list[Any]:
+    return [x.get() if hasattr(x, "get") else x for x in values if x is not None]
 
 
 def run_in_child(options: argparse.Namespace, name: str, library: str) -> Any:
@@ -69,12 +79,20 @@ def run_in_child(options: argparse.Namespace, name: str, library: str) -> Any:
         return pickle.loads(answer.read_bytes())
 
 
-def agrees(expected: Any, actual: Any) -> bool:
+def agrees(info: dict[str, Any], expected: Any, actual: Any) -> bool:
     """NPBench's rule: close in each element, or in the norm."""
     if numpy.shape(expected) != numpy.shape(actual):
         return False
-    close = numpy.allclose(expected, actual, rtol=1e-5, atol=1e-8, equal_nan=True)
-    return close or bool(numpy.linalg.norm(expected - actual) < 1e-5 * numpy.linalg.norm(expected))
+    if numpy.allclose(expected, actual, info.get("rtol", 1e-5), info.get("atol", 1e-8), True):
+        return True
+    error = numpy.linalg.norm(expected - actual) / numpy.linalg.norm(expected)
+    return bool(error < info.get("norm_error", 1e-5))
+
+
+def validates(info: dict[str, Any], reference: Any, ours: Any) -> bool:
+    """Compares the results or, for the few CuPy versions that give none, the arguments."""
+    part = 1 if ours[1] else 2
+    return all(map(partial(agrees, info), reference[part], ours[part]))
 
 
 def main() -> None:
@@ -94,21 +112,18 @@ def main() -> None:
     names = options.names or sorted(path.stem for path in options.folder.glob("bench_info/*.json"))
     if not names:
         parser.error(f"{options.folder} is not a checkout of npbench")
-    print(f"{'':22}{'clpy ms':>10}" + "".join(f"{'vs ' + name:>10}" for name in theirs))
+    print(f"{'':26}{'clpy ms':>10}" + "".join(f"{'vs ' + name:>10}" for name in theirs))
     for name in names:
         ours, reference, *_ = runs = [run_in_child(options, name, x) for x in ("clpy", *theirs)]
         if failures := [run for run in runs if isinstance(run, str)]:
-            print(f"{name:22}{failures[0]}", flush=True)
-        # A few CuPy versions leave out the `return` of the NumPy version.
-        elif not ours[1]:
-            print(f"{name:22}runs, but its CuPy version gives no result to check", flush=True)
-        elif not all(map(agrees, reference[1], ours[1])):
-            print(f"{name:22}disagrees with NumPy", flush=True)
+            print(f"{name:26}{failures[0]}", flush=True)
+        elif not validates(description(options.folder, name), reference, ours):
+            print(f"{name:26}disagrees with NumPy", flush=True)
         else:
-            gains.append([seconds / ours[0] for seconds, _ in runs[1:]])
-            print(f"{name:22}{ours[0] * 1e3:10.1f}", *(f"{g:8.2f}x" for g in gains[-1]), flush=True)
+            gains.append([seconds / ours[0] for seconds, *_ in runs[1:]])
+            print(f"{name:26}{ours[0] * 1e3:10.1f}", *(f"{g:8.2f}x" for g in gains[-1]), flush=True)
     means = (f"{geometric_mean(column):8.2f}x" for column in zip(*gains, strict=True))
-    print(f"{f'{len(gains)} of {len(names)} validate':32}", *means)
+    print(f"{f'{len(gains)} of {len(names)} validate':36}", *means)
 
 
 main()
