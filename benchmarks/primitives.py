@@ -1,9 +1,6 @@
 """Times each device primitive on several shapes, beside NumPy and, where installed, CuPy."""
 
 import argparse
-import importlib
-import importlib.util
-import os
 import statistics
 import sys
 from collections.abc import Callable, Iterator
@@ -12,12 +9,10 @@ from typing import Any
 
 import numpy
 
-# The real CuPy is a peer here, so it must not resolve to ClPy.
-os.environ["CLPY_NOT_HOOK_CUPY"] = "1"
 import clpy
 
 from .program import Program
-from .runner import Runner
+from .runner import Runner, peers
 
 LINES = {"long": None, "short": 8, "wide": 1024, "thin": -8}
 """The length of the lines that a primitive works along. Thin ones are the columns of 8."""
@@ -87,11 +82,11 @@ def on_host(result: Any) -> numpy.ndarray:
     return result.get() if hasattr(result, "get") else result
 
 
-def measure(name: str, case: Case, repeats: int, peers: list[ModuleType]) -> list[float]:
+def measure(name: str, case: Case, repeats: int) -> list[float]:
     """Prints one row, and returns ClPy's speed relative to each peer."""
     run, inputs, essence = case
     program = Program(name, lambda *_: inputs, run, 1e-3)
-    runners = [Runner(xp, program, inputs) for xp in (clpy, *peers)]
+    runners = [Runner(xp, program, inputs) for xp in (clpy, *peers())]
     rounds = [[runner.time() for runner in runners] for _ in range(repeats + 1)]
     times = [min(column) for column in zip(*rounds, strict=True)]
     expected = essence(on_host(runners[1].result))
@@ -115,12 +110,11 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5, help="runs, of which the best counts")
     options = parser.parse_args()
 
-    peers = [importlib.import_module(n) for n in ("numpy", "cupy") if importlib.util.find_spec(n)]
-    names = [peer.__name__ for peer in peers]
+    names = [peer.__name__ for peer in peers()]
     print(f"{clpy.cuda.Device().name}, {options.size:,} {options.dtype} values; times in ms")
     print(" " * 20, *(f"{n:>9}" for n in ("clpy", *names)), *(f"{'/' + n:>8}" for n in names))
     ratios = [
-        measure(f"{name} {shape}", case, options.repeats, peers)
+        measure(f"{name} {shape}", case, options.repeats)
         for shape in options.shapes
         for name, case in cases(options.size, LINES[shape], options.dtype)
         if name in options.names or not options.names
