@@ -25,6 +25,7 @@ mod error;
 pub mod fft;
 mod graph;
 pub mod host;
+pub mod image;
 pub mod ir;
 pub mod layout;
 pub mod linalg;

@@ -8,6 +8,7 @@ mod errors;
 mod ffi;
 mod fft;
 mod host;
+mod image;
 mod kernels;
 mod linalg;
 mod memory;
@@ -30,6 +31,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     device::register(module)?;
     errors::register(module)?;
     fft::register(module)?;
+    image::register(module)?;
     kernels::register(module)?;
     linalg::register(module)?;
     ndarray::primitives::register(module)?;

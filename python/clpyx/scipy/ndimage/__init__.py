@@ -1,0 +1,1 @@
+"""Filters, morphology, interpolation and measurements of images with any number of axes."""

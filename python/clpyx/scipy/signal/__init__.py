@@ -1,0 +1,1 @@
+"""Convolutions, local filters and windows."""
