@@ -30,7 +30,9 @@ def main(arguments: list[str]) -> int:
     paths = [root / f"test_{area}.py" for area in chosen] or [root]
 
     os.environ["ARRAY_API_TESTS_MODULE"] = "clpy"
-    tally = Tally(root, area_of, read_left_out(Path(__file__).with_name("array_api_left_out.txt")))
+    tally = Tally(
+        [root], area_of, read_left_out(Path(__file__).with_name("array_api_left_out.txt"))
+    )
     # The first use of a kernel compiles it, which no deadline allows for.
     settings = ["-p", "no:cacheprovider", "-q", "--tb=short", "--disable-deadline", "--derandomize"]
     os.chdir(folder)

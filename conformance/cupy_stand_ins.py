@@ -138,5 +138,4 @@ def install(sdist: Path, own_testing: bool = False) -> None:
     provide("cupyx.cusolver", check_availability=lambda routine: True)
     provide("cupy.cublas", get_batched_gesv_limit=ignore, set_batched_gesv_limit=ignore)
     provide("cupy.linalg._util", stacked_identity=stacked_identity)
-    provide("cupyx.scipy.sparse", issparse=lambda value: False)
     importlib.import_module("cupy.testing")

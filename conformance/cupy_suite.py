@@ -5,6 +5,8 @@ usage: python -m conformance.cupy_suite SDIST_FOLDER [areas or files] [--slow] [
 An area is a folder of tests/cupy_tests without its `_tests`, such as `math`; `kernels` is the
 part of `core` about users' kernels. A file is named from the same place, such as
 `math_tests/test_misc.py::TestMisc`. With neither, the areas of the NumPy interface run.
+The tests of `cupyx.scipy` are the areas `scipy.fft`, `scipy.ndimage` and so on, and their files
+are named as in `scipy_tests/fft_tests/test_helper.py`.
 The area `testing`, named alone, tests ClPy's `cupy.testing` in place of CuPy's.
 Tests that CuPy marks as slow take many gigabytes, and are skipped without `--slow`.
 """
@@ -38,6 +40,8 @@ def area_of(test: str) -> str:
     match test.partition("::")[0].split("/"):
         case ["core_tests", name, *_] if name in KERNELS:
             return "kernels"
+        case ["scipy_tests", folder, _, *_]:
+            return f"scipy.{folder.removesuffix('_tests')}"
         case [folder, _, *_]:
             return folder.removesuffix("_tests")
     return "top level"
@@ -47,6 +51,10 @@ def paths_of(name: str, root: Path) -> list[Path]:
     if name in ("core", "kernels"):
         paths = sorted((root / "core_tests").glob("*test*"))
         return [path for path in paths if area_of(f"core_tests/{path.name}") == name]
+    if name.startswith("scipy."):
+        name = f"scipy_tests/{name.removeprefix('scipy.')}"
+    if name.startswith("scipy"):
+        root = root.with_name("cupyx_tests")
     return [root / (f"{name}_tests" if (root / f"{name}_tests").is_dir() else name)]
 
 
@@ -63,7 +71,8 @@ def main(arguments: list[str]) -> int:
     _alias.install_for_children_too()
     os.environ.setdefault("CUPY_TEST_GPU_LIMIT", str(_native.device_count()))
     cupy_stand_ins.install(sdist, own_testing=chosen == ["testing"])
-    tally = Tally(root, area_of, read_left_out(Path(__file__).with_name("cupy_left_out.txt")))
+    left_out = read_left_out(Path(__file__).with_name("cupy_left_out.txt"))
+    tally = Tally([root, root.with_name("cupyx_tests")], area_of, left_out)
     settings = ["-c", str(sdist / "pyproject.toml"), "-p", "no:cacheprovider", "-q", "--tb=short"]
     # To pass a test that CuPy is known to fail is no fault.
     settings += ["-o", "xfail_strict=false", "--continue-on-collection-errors", "-p", "no:xdist"]

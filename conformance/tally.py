@@ -24,19 +24,20 @@ def read_left_out(path: Path) -> re.Pattern[str]:
 
 
 class Tally:
-    """`area_of` and `left_out` take a test's id from below `root`."""
+    """`area_of` and `left_out` take a test's id from below one of the `roots`."""
 
     def __init__(
-        self, root: Path, area_of: Callable[[str], str], left_out: re.Pattern[str]
+        self, roots: list[Path], area_of: Callable[[str], str], left_out: re.Pattern[str]
     ) -> None:
-        self.root, self.area_of, self.left_out = root, area_of, left_out
+        self.roots, self.area_of, self.left_out = roots, area_of, left_out
         self.outcomes: dict[str, str] = {}
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        self.prefix = f"{self.root.relative_to(config.rootpath).as_posix()}/"
+        folders = (root.relative_to(config.rootpath).as_posix() for root in self.roots)
+        self.prefix = re.compile(f"^({'|'.join(map(re.escape, folders))})/")
 
     def _name(self, node: Any) -> str:
-        return node.nodeid.removeprefix(self.prefix)
+        return self.prefix.sub("", node.nodeid)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Any:

@@ -2,6 +2,7 @@
 
 from clpy import ufunc as _ufunc
 
+from . import scipy
 from ._error_state import *
 from ._generalized import *
 from ._pinned import *
