@@ -22,7 +22,7 @@ _STANDARDS = {"c++03", "c++11", "c++14", "c++17", "c++20"}
 
 # These choose among NVIDIA's instructions, or tune its compiler. None changes what a program means.
 _IGNORED = re.compile(
-    r"""--?(use_fast_math|ftz|prec-div|prec-sqrt|fmad|maxrregcount|extra-device-vectorization|
+    r"""--?(use_fast_math|ftz|prec-div|prec-sqrt|maxrregcount|extra-device-vectorization|
     restrict|lineinfo|generate-line-info|G|g|device-debug|dopt|O\d|w|disable-warnings|W\S+|
     arch|gpu-architecture|gencode|code|dc|device-c|rdc|relocatable-device-code|dlto|m64|
     default-device|device-as-default-execution-space|device-int128|expt-\S+|extended-lambda|
@@ -50,13 +50,16 @@ def _translator() -> str:
 
 def _read_options(options: Iterable[str]) -> dict[str, object]:
     lists: dict[str, list[str]] = {"define": [], "include": []}
-    standard, remaining = "c++17", iter(options)
+    standard, fmad, remaining = "c++17", "true", iter(options)
     for option in map(str.strip, remaining):
         flag, value = re.split(r"[= ]|(?<=^-[DI])|$", option, maxsplit=1)
         if flag in _LISTS:
             lists[_LISTS[flag]].append(value.strip() or next(remaining, ""))
         elif flag in ("-std", "--std") and (value := value or next(remaining, "")) in _STANDARDS:
             standard = max(value, "c++17")
+        elif flag in ("-fmad", "--fmad"):
+            if (fmad := value.strip() or next(remaining, "")) not in ("true", "false"):
+                raise CompileException(f"{flag} is true or false, not {fmad!r}")
         elif flag in ("-U", "--undefine-macro") or flag.startswith("-U"):
             name = value or flag.removeprefix("-U")
             lists["define"] = [d for d in lists["define"] if d.partition("=")[0] != name]
@@ -64,7 +67,7 @@ def _read_options(options: Iterable[str]) -> dict[str, object]:
             next(remaining, None)
         elif option and not _IGNORED.fullmatch(flag):
             raise CompileException(f"unknown option {option!r}")
-    return {**lists, "standard": standard}
+    return {**lists, "standard": standard, "no_fmad": fmad == "false"}
 
 
 def cuda_source(

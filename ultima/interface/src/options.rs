@@ -44,6 +44,10 @@ pub struct Options {
     #[arg(long)]
     pub strict: bool,
 
+    /// Round a product before it is added, as nvcc's --fmad=false does
+    #[arg(long)]
+    pub no_fmad: bool,
+
     #[command(flatten)]
     pub target: Target,
 }

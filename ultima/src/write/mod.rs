@@ -117,8 +117,10 @@ impl<'m> Writer<'m> {
             .extensions
             .iter()
             .map(|extension| format!("#pragma OPENCL EXTENSION {extension} : enable\n"));
+        let contraction =
+            if self.options.no_fmad { "#pragma OPENCL FP_CONTRACT OFF\n" } else { "" };
         format!(
-            "// Translated from CUDA C++ by ultima.\n{}{}",
+            "// Translated from CUDA C++ by ultima.\n{contraction}{}{}",
             pragmas.collect::<String>(),
             self.text
         )
