@@ -1,6 +1,6 @@
 //! Errors, in the classes that a CuPy program tells apart.
 
-use crate::host::Origin;
+use crate::host::{Interruption, Origin};
 use crate::opencl::{BuildError, Status};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -38,6 +38,9 @@ pub enum Error {
     Kernel(String),
     #[error(transparent)]
     Driver(#[from] Status),
+    /// The host ended a wait. The work that was waited for goes on.
+    #[error("{0}")]
+    Interrupted(Interruption),
     /// An error in work that was asked for earlier, at `origin`.
     #[error("{cause}")]
     Deferred { cause: Box<Error>, origin: Origin },
@@ -58,10 +61,25 @@ macro_rules! bail {
 pub(crate) use bail;
 
 impl Error {
+    /// Whether freeing memory could mend it.
+    pub fn is_out_of_memory(&self) -> bool {
+        match self {
+            Self::OutOfMemory { .. } => true,
+            Self::Driver(status) => status.is_out_of_memory(),
+            Self::Deferred { cause, .. } => cause.is_out_of_memory(),
+            _ => false,
+        }
+    }
+
+    /// For a caller that can do without the work that failed. It still passes an interruption on.
+    pub(crate) fn ignore(self) -> Result<()> {
+        if matches!(self, Self::Interrupted(_)) { Err(self) } else { Ok(()) }
+    }
+
     /// Marks an error as one of deferred work. The first origin is the one that counts.
     pub(crate) fn at(self, origin: Origin) -> Self {
         match self {
-            Self::Deferred { .. } => self,
+            Self::Deferred { .. } | Self::Interrupted(_) => self,
             cause => Self::Deferred { cause: Box::new(cause), origin },
         }
     }

@@ -2,6 +2,7 @@
 
 use clpy_core::cache::DiskCache;
 use clpy_core::device::{self, Device, DeviceInfo};
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
 use crate::errors::Result;
@@ -14,6 +15,7 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
         device_count,
         current_device,
         cache_folder,
+        driver_objects,
         opencl_handles,
         wait_for_devices
     );
@@ -52,11 +54,26 @@ fn cache_folder() -> Option<&'static std::path::Path> {
     DiskCache::global().folder()
 }
 
-/// Lets running kernels end, since drivers do not survive an exit in the middle of one.
 #[pyfunction]
-fn wait_for_devices() {
-    // Nobody is left to read the arrays of a kernel that fails now.
-    Device::opened().for_each(|device| drop(device.wait()));
+fn driver_objects() -> usize {
+    clpy_core::opencl::live_objects()
+}
+
+/// For `atexit`. The wait itself comes after Python has stopped, when no thread can add work and
+/// Ctrl-C ends the process at once.
+#[pyfunction]
+fn wait_for_devices(py: Python) -> PyResult<()> {
+    let sys = py.import("sys")?;
+    let uncaught = sys.getattr_opt("last_value")?;
+    // After a Ctrl-C that nothing caught, Python kills itself, and no driver shuts down.
+    let is_interrupted = uncaught.is_some_and(|e| e.is_exact_instance_of::<PyKeyboardInterrupt>());
+    if !is_interrupted || sys.hasattr("ps1")? {
+        extern "C" fn finish() {
+            Device::finish_all();
+        }
+        crate::ffi::after_python(py, finish);
+    }
+    Ok(())
 }
 
 /// An opened device.

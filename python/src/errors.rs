@@ -64,6 +64,13 @@ impl From<Error> for Raised {
             Error::Overflow(_) => PyOverflowError::new_err(message),
             Error::Unsupported(_) => PyNotImplementedError::new_err(message),
             Error::OutOfMemory { .. } => OutOfMemoryError::new_err(message),
+            Error::Driver(status) if status.is_out_of_memory() => {
+                OutOfMemoryError::new_err(message)
+            }
+            Error::Interrupted(cause) => match cause.downcast_ref::<PyErr>() {
+                Some(raised) => Python::attach(|py| raised.clone_ref(py)),
+                None => PyRuntimeError::new_err(message),
+            },
             Error::Compile(_) => CompileException::new_err(message),
             Error::NoDevice(_) | Error::Kernel(_) | Error::Driver(_) => {
                 CUDARuntimeError::new_err(message)

@@ -81,6 +81,14 @@ impl HostRange {
     }
 }
 
+/// Calls `function` once the interpreter has shut down, or now if its list of those is full.
+pub fn after_python(py: Python, function: extern "C" fn()) {
+    // SAFETY: the thread is attached, and extension modules are never unloaded.
+    if unsafe { ffi::Py_AtExit(Some(function)) } != 0 {
+        py.detach(|| function());
+    }
+}
+
 /// A running Python function.
 pub struct Frame<'py>(pub Bound<'py, PyAny>);
 

@@ -1,7 +1,7 @@
 //! Tells the core about Python: how to release the GIL, and which line is running.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use clpy_core::host::{self, Host, Origin};
 use pyo3::intern;
@@ -34,9 +34,14 @@ pub fn install(py: Python) -> PyResult<()> {
     host::install(Host {
         prefixes: std::iter::once(prefix).chain(user).collect(),
         blocking: |work| Python::attach(|py| py.detach(work)),
+        poll: || Python::attach(|py| py.check_signals()).map_err(|error| Arc::new(error) as _),
         origin: || Python::attach(origin).unwrap_or_default(),
         describe: |origin| Python::attach(|py| describe(py, origin)),
     });
+    if clpy_core::device::is_checking().unwrap_or(false) {
+        // A kernel that crashes a CPU's driver then shows its line. This needs a real stderr.
+        let _ = py.import("faulthandler")?.call_method0("enable");
+    }
     Ok(())
 }
 

@@ -73,7 +73,7 @@ impl Array {
         check_fp64(device, dtype.needs_fp64(), "a new array")?;
         let recorder = device.recorder(copy_loop(dtype))?;
         let storage =
-            recorder.create(0, dtype, shape.into(), smallvec![source], Effect::Map, bytes);
+            recorder.create(0, dtype, shape.into(), smallvec![source], Effect::Map, bytes)?;
         Ok(Self::dense(storage, dtype, shape.into()))
     }
 }

@@ -37,7 +37,7 @@ impl Array {
         let arguments = smallvec![positions.operand(&recorder.graph, &shape)];
         let effect = Effect::Gather { table: self.storage.node(&recorder.graph) };
         Ok(Self::dense(
-            recorder.create(0, dtype, shape.clone(), arguments, effect, bytes),
+            recorder.create(0, dtype, shape.clone(), arguments, effect, bytes)?,
             dtype,
             shape,
         ))
@@ -60,7 +60,6 @@ impl Array {
         let mut arguments = op.operands(&recorder.graph, &[values], &positions.shape)?;
         arguments.push(positions.operand(&recorder.graph, &positions.shape));
         let effect = Effect::Scatter { base: self.storage.node(&recorder.graph) };
-        recorder.replace(0, self.dtype, positions.shape.clone(), arguments, effect, &self.storage);
-        Ok(())
+        recorder.replace(0, self.dtype, positions.shape.clone(), arguments, effect, &self.storage)
     }
 }

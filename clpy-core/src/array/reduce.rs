@@ -78,7 +78,7 @@ impl Loop {
             arguments,
             Effect::Reduce { axes },
             bytes,
-        );
+        )?;
         Ok(Array::dense(storage, dtype, shape))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Array, Input, Order};
 use crate::device::Device;
+use crate::device::checking::GUARD;
 use crate::error::bail;
 use crate::{DType, Result, Scalar, layout};
 
@@ -86,6 +87,17 @@ impl Array {
         let axes = self.memory_order(order);
         let source = self.permuted(&axes);
         Ok(Self::from_bytes(&source.shape, self.dtype, &source.to_bytes()?)?.unpermuted(&axes))
+    }
+
+    /// Fills the padding after the storage, for [`Self::is_guard_intact`].
+    pub(crate) fn place_guard(&self) -> Result<()> {
+        self.device().upload(&self.storage, self.storage.bytes, &GUARD)
+    }
+
+    pub(crate) fn is_guard_intact(&self) -> Result<bool> {
+        let mut found = [0; GUARD.len()];
+        self.device().download(&self.storage, self.storage.bytes, &mut found)?;
+        Ok(found == GUARD)
     }
 
     /// Runs `work` with this array's device as the current one.

@@ -197,7 +197,7 @@ impl Loop {
             arguments,
             Effect::Map,
             size * dtype.size(),
-        );
+        )?;
         Ok(Array::dense(storage, dtype, shape))
     }
 
@@ -254,8 +254,7 @@ impl Array {
         } else {
             Effect::Update { base, region }
         };
-        recorder.replace(0, self.dtype, shape, arguments, effect, &self.storage);
-        Ok(())
+        recorder.replace(0, self.dtype, shape, arguments, effect, &self.storage)
     }
 
     /// Copies `value` into this view, broadcasting it and casting it without checks.

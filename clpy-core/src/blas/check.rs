@@ -25,7 +25,8 @@ pub fn is_sound(device: &Device, method: Method, dtype: DType) -> Result<bool> {
     }
     let verdict = match agrees(device, method, dtype) {
         // This says nothing about the method.
-        Err(error @ Error::OutOfMemory { .. }) => return Err(error),
+        Err(error) if error.is_out_of_memory() => return Err(error),
+        Err(error @ Error::Interrupted(_)) => return Err(error),
         outcome => outcome.unwrap_or(false),
     };
     VERDICTS.lock().insert(key, verdict);

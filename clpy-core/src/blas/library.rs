@@ -4,7 +4,7 @@ use super::problem::Problem;
 use crate::device::Device;
 use crate::error::bail;
 use crate::opencl::clblast::{self, Gemm, Placement};
-use crate::{Array, DType, Result};
+use crate::{Array, DType, Order, Result};
 
 pub fn supports(dtype: DType) -> bool {
     matches!(dtype, DType::Float32 | DType::Float64) && clblast::is_installed()
@@ -39,6 +39,11 @@ pub fn takes(problem: &Problem) -> bool {
 
 /// For a single matrix.
 pub fn launch(problem: &Problem) -> Result<()> {
+    // CLBlast runs without the graph's lock, while other threads may write beside a view.
+    if problem.c.nbytes() < problem.c.storage_bytes().size() {
+        let apart = Problem { c: problem.c.copy(Order::C)?, ..problem.clone() };
+        return launch(&apart).and_then(|()| problem.c.assign((&apart.c).into()));
+    }
     let Some(gemm) = call(problem) else { bail!(Unsupported, "CLBlast cannot take these strides") };
     let arrays = [(&problem.a, false), (&problem.b, false), (&problem.c, true)];
     Device::current()?

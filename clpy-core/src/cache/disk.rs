@@ -2,15 +2,19 @@
 //!
 //! It is disposable. Whatever goes wrong with it, the only result is a rebuild.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 const DEFAULT_LIMIT: u64 = 1 << 30;
 const SUFFIX: &str = ".clpy";
+/// Starts the name of a file that is being written.
+const PARTIAL: &str = "partial";
+/// By this age, such a file is one that a killed process left.
+const ABANDONED: Duration = Duration::from_secs(3600);
 
 /// A hash of everything that decides an entry's contents, our own version included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +33,12 @@ impl Key {
     /// It depends on the key too, so that a file under another's name is refused.
     fn checksum(self, contents: &[u8]) -> blake3::Hash {
         blake3::keyed_hash(self.0.as_bytes(), contents)
+    }
+}
+
+impl std::fmt::Display for Key {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0.to_hex())
     }
 }
 
@@ -59,12 +69,13 @@ impl DiskCache {
     }
 
     fn path(&self, key: Key) -> Option<PathBuf> {
-        Some(self.folder()?.join(format!("{}{SUFFIX}", key.0.to_hex())))
+        Some(self.folder()?.join(format!("{key}{SUFFIX}")))
     }
 
     pub fn read(&self, key: Key) -> Option<Vec<u8>> {
         let path = self.path(key)?;
-        let mut contents = fs::read(&path).ok()?;
+        let mut contents = Vec::new();
+        open_trusted(&path)?.take(self.limit).read_to_end(&mut contents).ok()?;
         let checksum = contents.split_off(contents.len().checked_sub(blake3::OUT_LEN)?);
         // Eviction goes by this time.
         let _ = fs::File::options()
@@ -79,7 +90,7 @@ impl DiskCache {
         let _ = create_private(folder).and_then(|()| {
             // A rename is atomic, so other processes see the whole file or none.
             let mut file =
-                tempfile::Builder::new().prefix("partial").suffix(SUFFIX).tempfile_in(folder)?;
+                tempfile::Builder::new().prefix(PARTIAL).suffix(SUFFIX).tempfile_in(folder)?;
             file.write_all(contents)?;
             file.write_all(key.checksum(contents).as_bytes())?;
             file.persist(path).map_err(|failure| failure.error)
@@ -95,8 +106,13 @@ impl DiskCache {
     pub fn entries(&self) -> Vec<(PathBuf, u64)> {
         let listing =
             self.folder().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten();
-        let ours =
-            listing.flatten().filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX));
+        let ours = listing.flatten().filter(|entry| {
+            let name = entry.file_name();
+            let stem = name.to_str().and_then(|name| name.strip_suffix(SUFFIX));
+            stem.is_some_and(|stem| {
+                stem.starts_with(PARTIAL) || blake3::Hash::from_hex(stem).is_ok()
+            })
+        });
         let mut entries: Vec<_> =
             ours.filter_map(|entry| Some((entry.path(), entry.metadata().ok()?))).collect();
         entries.sort_by_key(|(_, metadata)| std::cmp::Reverse(metadata.modified().ok()));
@@ -108,14 +124,35 @@ impl DiskCache {
         let mut total = 0;
         for (path, size) in self.entries() {
             total += size;
-            if total > keep {
+            if total > keep || is_abandoned(&path) {
                 let _ = fs::remove_file(path);
             }
         }
     }
 }
 
-/// Entries are machine code that this user will run, so nobody else may add any.
+fn is_abandoned(path: &Path) -> bool {
+    let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PARTIAL))
+        && age().is_some_and(|age| age > ABANDONED)
+}
+
+/// Entries are machine code that this user will run, and the folder may be one that others can
+/// write. So only a plain file counts, which nobody but this user or root can have changed.
+fn open_trusted(path: &Path) -> Option<fs::File> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+        // Opening a named pipe would wait for its writer.
+        let file = fs::File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path).ok()?;
+        let about = file.metadata().ok()?;
+        let is_ours = [0, crate::opencl::user_id()].contains(&about.uid());
+        (about.is_file() && is_ours && about.mode() & 0o022 == 0).then_some(file)
+    }
+    #[cfg(not(unix))]
+    fs::File::open(path).ok()
+}
+
 fn create_private(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]

@@ -1,18 +1,19 @@
 //! Built programs, kept in memory and on disk.
 
 mod disk;
+mod recent;
 
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use parking_lot::{Mutex, RwLock};
 
 pub use disk::{DiskCache, Key};
+pub(crate) use recent::Recent;
 
 use crate::device::DeviceInfo;
 use crate::opencl::{Context, Program};
-use crate::{Result, profile};
+use crate::{Error, Result, profile};
 
 /// The build option that keeps the names and types of kernel parameters.
 pub(crate) const DESCRIBE_PARAMETERS: &str = "-cl-kernel-arg-info";
@@ -22,12 +23,20 @@ type Build = Arc<OnceLock<Result<Arc<Program>>>>;
 
 pub(crate) struct ProgramCache {
     device: &'static DeviceInfo,
-    built: Mutex<FxHashMap<Key, Build>>,
+    /// A program that is forgotten here lives on in its kernels.
+    built: Mutex<Recent<Key, Build, 64>>,
+    /// Shared by the builds that are under way.
+    open: RwLock<()>,
 }
 
 impl ProgramCache {
     pub fn new(device: &'static DeviceInfo) -> Self {
-        Self { device, built: Mutex::default() }
+        Self { device, built: Mutex::default(), open: RwLock::default() }
+    }
+
+    /// Waits for the builds that are under way. Any later one never starts.
+    pub fn close(&self) {
+        std::mem::forget(self.open.write());
     }
 
     pub fn build(&self, context: &Context, source: &str, options: &str) -> Result<Arc<Program>> {
@@ -38,9 +47,11 @@ impl ProgramCache {
         // Some drivers print a count of warnings on the program's own standard error.
         let options = format!("-w {exact} {options}");
         let device = [name, vendor, driver, platform, platform_version].map(String::as_str);
-        let key = Key::new(device.into_iter().chain([processor().as_str(), &options, source]));
+        let (processor, preamble) = (processor(), context.imitation.preamble());
+        let key = Key::new(device.into_iter().chain([&*processor, &options, &preamble, source]));
+        let _open = self.open.read();
 
-        let build = self.built.lock().entry(key).or_default().clone();
+        let build = self.built.lock().entry(key, Build::default).clone();
         let outcome = build.get_or_init(|| load_or_compile(context, key, source, &options)).clone();
         if outcome.is_err() {
             // The cause may pass, as a lack of memory does.
@@ -56,6 +67,7 @@ fn load_or_compile(
     source: &str,
     options: &str,
 ) -> Result<Arc<Program>> {
+    dump(key, source)?;
     let (disk, start) = (DiskCache::global(), Instant::now());
     // A binary need not describe its parameters, and the key does not cover included files.
     let uses_disk = !options.contains(DESCRIBE_PARAMETERS) && !source.contains("#include");
@@ -64,7 +76,7 @@ fn load_or_compile(
     let from_disk = loaded.is_some();
     let program = match loaded {
         Some(program) => program,
-        None => Program::from_source(context, source, options)?,
+        None => Program::from_source(context, &(context.imitation.preamble() + source), options)?,
     };
     if uses_disk
         && !from_disk
@@ -77,6 +89,26 @@ fn load_or_compile(
         report.builds.push(profile::Build { source: source.to_owned(), from_disk, time })
     });
     Ok(Arc::new(program))
+}
+
+/// Saves the source in `CLPY_DUMP_DIR`, under the name of its first kernel.
+fn dump(key: Key, source: &str) -> Result<()> {
+    let Some(folder) = std::env::var_os("CLPY_DUMP_DIR").filter(|folder| !folder.is_empty()) else {
+        return Ok(());
+    };
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let code = source.lines().filter(|line| !line.trim_start().starts_with(['#', '/']));
+    let words = code.flat_map(|line| line.split(|c| !is_in_name(c))).filter(|w| !w.is_empty());
+    let mut header = words.skip_while(|word| !matches!(*word, "kernel" | "__kernel" | "KERNEL"));
+    let name = match header.next() {
+        Some("KERNEL") => header.next(),
+        _ => header.skip_while(|word| *word != "void").nth(1),
+    };
+    let file = format!("{:.100}-{:.12}.cl", name.unwrap_or("program"), key.to_string());
+    let folder = std::path::Path::new(&folder);
+    std::fs::create_dir_all(folder)
+        .and_then(|()| std::fs::write(folder.join(file), source))
+        .map_err(|error| Error::Setting(format!("CLPY_DUMP_DIR={}: {error}", folder.display())))
 }
 
 /// A CPU driver compiles for the processor that it runs on, which its device's name need not

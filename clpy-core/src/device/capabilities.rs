@@ -5,12 +5,34 @@ use cl3::device as query;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::opencl::{DeviceId, DeviceKind};
+use crate::opencl::{DeviceId, DeviceKind, Imitation};
 use crate::{Error, Result};
 
 /// PCI vendor numbers.
 const AMD: u64 = 0x1002;
 const NVIDIA: u64 = 0x10de;
+
+/// NVIDIA's and AMD's drivers have refused fewer bytes of arguments than they report.
+const MOST_GPU_ARGUMENT_BYTES: usize = 3520;
+
+/// Masks that stand for a family of GPUs, each at the low end of what its devices list.
+const PROFILES: [(&str, &str); 3] = [
+    (
+        "apple",
+        "schedule=gpu,fp64=0,fp16=0,int64_atomics=0,sub_groups=0,exact_divide=0,fixed_addresses=0,\
+         max_group_size=256,local_memory=32768,max_argument_bytes=1024,max_buffer_size=1073741824",
+    ),
+    (
+        "arc",
+        "schedule=gpu,unified_memory=0,fp64=0,max_group_size=1024,local_memory=65536,\
+         max_argument_bytes=2048,max_buffer_size=2147483648",
+    ),
+    (
+        "amd",
+        "schedule=gpu,unified_memory=0,max_group_size=256,max_required_group_size=1024,\
+         local_memory=65536,max_argument_bytes=1024,max_buffer_size=2147483648",
+    ),
+];
 
 /// How generated kernels divide their work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -94,21 +116,33 @@ impl Capabilities {
             local_memory: size(query::CL_DEVICE_LOCAL_MEM_SIZE),
             global_memory: size(query::CL_DEVICE_GLOBAL_MEM_SIZE),
             max_buffer_size: size(query::CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-            max_argument_bytes: size(query::CL_DEVICE_MAX_PARAMETER_SIZE),
+            max_argument_bytes: size(query::CL_DEVICE_MAX_PARAMETER_SIZE).min(if is_cpu {
+                usize::MAX
+            } else {
+                MOST_GPU_ARGUMENT_BYTES
+            }),
             interpret_up_to: if is_cpu { 1 << 16 } else { 1 << 20 },
         }
     }
 
     /// Applies a mask such as `fp64=0,max_group_size=256,schedule=gpu`. A mask can switch a
-    /// feature off or lower a limit, but never claim more than the device has.
+    /// feature off or lower a limit, but never claim more than the device has. The name of a
+    /// profile stands for its entries.
     pub fn masked(&self, mask: &str) -> Result<Self> {
         let invalid = |cause: String| Error::Setting(format!("CLPY_MASK={mask}: {cause}"));
         let mut fields = self.fields();
-        for entry in mask.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+        let expanded = mask.split(',').map(str::trim).flat_map(|entry| {
+            let profile = PROFILES.iter().find(|(name, _)| name.eq_ignore_ascii_case(entry));
+            profile.map_or(entry, |profile| profile.1).split(',')
+        });
+        let entries: Vec<_> = expanded.filter(|entry| !entry.is_empty()).collect();
+        for entry in &entries {
             let (name, text) = entry.split_once('=').unwrap_or((entry, "0"));
             let Some(field) = fields.get_mut(name) else {
                 let known = fields.keys().cloned().collect::<Vec<_>>().join(", ");
-                return Err(invalid(format!("there is no capability '{name}'; use {known}")));
+                let profiles = PROFILES.map(|profile| profile.0).join(", ");
+                let advice = format!("use {known}, or one of the profiles {profiles}");
+                return Err(invalid(format!("there is no capability '{name}'; {advice}")));
             };
             *field = match (&*field, text.parse::<u64>()) {
                 (Value::String(_), _) => text.into(),
@@ -122,11 +156,25 @@ impl Capabilities {
         let mut masked: Self =
             serde_json::from_value(fields.into()).map_err(|error| invalid(error.to_string()))?;
         // A lowered group size is a hard limit, unless the mask also says how far a kernel may go.
-        if masked.max_group_size < self.max_group_size && !mask.contains("max_required_group_size")
-        {
+        let says_how_far = entries.iter().any(|entry| entry.starts_with("max_required_group_size"));
+        if masked.max_group_size < self.max_group_size && !says_how_far {
             masked.max_required_group_size = masked.max_group_size;
         }
         Ok(masked)
+    }
+
+    /// What the driver must be made to refuse, for the `real` device to behave as this one.
+    pub fn imitation(&self, real: &Self) -> Imitation {
+        let lowered = |limit: fn(&Self) -> usize| Some(limit(self)).filter(|&n| n < limit(real));
+        Imitation {
+            group_size: lowered(|has| has.max_group_size),
+            required_group_size: lowered(|has| has.max_required_group_size),
+            local_memory: lowered(|has| has.local_memory),
+            argument_bytes: lowered(|has| has.max_argument_bytes),
+            lacks_fp64: real.fp64 && !self.fp64,
+            lacks_fp16: real.fp16 && !self.fp16,
+            lacks_int64_atomics: real.int64_atomics && !self.int64_atomics,
+        }
     }
 
     /// Every capability by name.

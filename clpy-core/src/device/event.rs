@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Device, Stream, Ticket};
 use crate::error::bail;
-use crate::{Result, host, opencl};
+use crate::{Result, opencl};
 
 /// The point that a stream had reached when it was recorded.
 #[derive(Debug)]
@@ -23,7 +23,7 @@ impl Event {
     }
 
     pub fn wait(&self) -> Result<()> {
-        self.last.stream.settle(self.last.number, host::blocking(|| self.marker.wait()))
+        self.last.stream.settle(self.last.number, super::stream::wait_for(&self.marker)?)
     }
 
     /// When the point was reached, on the device's clock.
@@ -53,7 +53,12 @@ impl Stream {
 
     /// Computes this stream's reachable arrays, and waits for them.
     pub fn synchronize(self: &Arc<Self>) -> Result<()> {
-        self.launch_all()?.iter().try_for_each(|stream| stream.wait())
+        // An array that cannot be computed does not excuse the others.
+        let launched = self.launch_all().map(drop);
+        launched.clone().or_else(crate::Error::ignore)?;
+        let device = Device::get(self.device_number())?;
+        let is_default = Arc::ptr_eq(self, &device.default_stream);
+        launched.and(if is_default { device.wait() } else { self.wait() })
     }
 
     /// Starts computing this stream's reachable arrays, and marks the point at which they are done.

@@ -1,6 +1,7 @@
 //! Devices, their streams and their memory.
 
 mod capabilities;
+pub(crate) mod checking;
 mod discovery;
 mod event;
 mod pool;
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use parking_lot::{Mutex, MutexGuard};
 
 pub use capabilities::{Capabilities, Schedule};
+pub use checking::is_checking;
 pub use discovery::{DeviceInfo, all_devices, chosen_devices};
 pub use event::{Event, elapsed_seconds};
 pub use pool::PoolUsage;
@@ -25,15 +27,22 @@ pub(crate) use stream::Ticket;
 use crate::cache::ProgramCache;
 use crate::error::bail;
 use crate::graph::{Addresses, Graph};
-use crate::opencl::{self, Context, Program};
+use crate::opencl::{self, Context, Program, Queue};
 use crate::{Result, host};
+
+/// Streams beyond this many share queues, as they share a GPU's few channels. Queues are dear to
+/// make, and some drivers wait for one's work when it is released, so none ever is.
+const MOST_QUEUES: usize = 32;
 
 /// One of the chosen devices, opened. It stays open for the life of the process.
 pub struct Device {
     number: usize,
     info: &'static DeviceInfo,
     context: Context,
+    pub(crate) is_checked: bool,
     default_stream: Arc<Stream>,
+    /// Those of the other streams.
+    queues: Mutex<Vec<Arc<Queue>>>,
     streams: Mutex<Vec<Weak<Stream>>>,
     programs: ProgramCache,
     graph: Mutex<Graph>,
@@ -102,12 +111,16 @@ impl Device {
     fn open(number: usize, info: &'static DeviceInfo) -> Result<Self> {
         let mut graph = Graph::default();
         graph.pools = Pools::new(info.capabilities.global_memory)?;
-        let context = Context::new(info.id)?;
-        let default_stream = Arc::new(Stream::new(&context, number)?);
+        let imitation = info.capabilities.imitation(&Capabilities::of(info.id));
+        let is_checked = is_checking()?;
+        let context = Context::new(info.id, imitation, is_checked)?;
+        let default_stream = Stream::new(Arc::new(Queue::new(&context)?), number, is_checked);
         Ok(Self {
             number,
             info,
             context,
+            is_checked,
+            queues: Mutex::default(),
             streams: Mutex::new(vec![Arc::downgrade(&default_stream)]),
             default_stream,
             programs: ProgramCache::new(info),
@@ -134,7 +147,9 @@ impl Device {
 
     /// Builds OpenCL C source, or loads it from the cache.
     pub fn build(&self, source: &str, options: &str) -> Result<Arc<Program>> {
-        host::blocking(|| self.programs.build(&self.context, source, options))
+        let (device, source, options) =
+            (Self::get(self.number)?, source.to_owned(), options.to_owned());
+        host::interruptible(move || device.programs.build(&device.context, &source, &options))?
     }
 
     pub fn default_stream(&self) -> Arc<Stream> {
@@ -142,7 +157,14 @@ impl Device {
     }
 
     pub fn new_stream(&self) -> Result<Arc<Stream>> {
-        let stream = Arc::new(Stream::new(&self.context, self.number)?);
+        opencl::check_not_forked()?;
+        let mut queues = self.queues.lock();
+        if queues.len() < MOST_QUEUES && queues.iter().all(|queue| Arc::strong_count(queue) > 1) {
+            queues.push(Arc::new(Queue::new(&self.context)?));
+        }
+        let least_used = queues.iter().min_by_key(|queue| Arc::strong_count(queue));
+        let queue = least_used.expect("there is at least one").clone();
+        let stream = Stream::new(queue, self.number, self.is_checked);
         let mut streams = self.streams.lock();
         streams.retain(|stream| stream.strong_count() > 0);
         streams.push(Arc::downgrade(&stream));
@@ -157,13 +179,31 @@ impl Device {
 
     /// Computes every array that is still reachable, and waits for all streams.
     pub fn synchronize(&self) -> Result<()> {
-        self.flush(None)?;
-        self.wait()
+        self.default_stream.synchronize()
     }
 
     /// Waits for the work that has been launched, and launches no more.
     pub fn wait(&self) -> Result<()> {
-        self.streams().iter().try_for_each(|stream| stream.wait())
+        opencl::check_not_forked()?;
+        self.streams().iter().try_for_each(|stream| stream.wait())?;
+        // Work outlives a stream that nothing refers to any more.
+        let queues = self.queues.lock().clone();
+        Ok(host::blocking(|| queues.iter().try_for_each(|queue| queue.finish()))?)
+    }
+
+    /// For the end of the process, which drivers do not survive in the middle of a build or a
+    /// kernel. It lets those end, allows no more builds, and does not call the host.
+    pub fn finish_all() {
+        if opencl::check_not_forked().is_err() {
+            return;
+        }
+        for device in Self::opened() {
+            device.programs.close();
+            for queue in device.queues.lock().iter().chain([&device.default_stream.queue]) {
+                // Nobody is left to read the arrays of a kernel that fails now.
+                let _ = queue.finish();
+            }
+        }
     }
 
     fn streams(&self) -> Vec<Arc<Stream>> {

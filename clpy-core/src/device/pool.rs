@@ -26,7 +26,7 @@ pub(crate) struct Block {
     pub capacity: usize,
     pub pool: PoolId,
     writer: Option<Ticket>,
-    /// The last on each stream.
+    /// The last on each queue.
     readers: SmallVec<[Ticket; 1]>,
 }
 
@@ -41,10 +41,8 @@ impl Block {
         if writes {
             self.readers.clear();
             self.writer = Some(ticket.clone());
-        } else if let Some(last) =
-            self.readers.iter_mut().find(|t| Arc::ptr_eq(&t.stream, &ticket.stream))
-        {
-            last.number = ticket.number;
+        } else if let Some(last) = self.readers.iter_mut().find(|last| last.shares_queue(ticket)) {
+            last.clone_from(ticket);
         } else {
             self.readers.push(ticket.clone());
         }
@@ -200,7 +198,7 @@ impl Pools {
         }
     }
 
-    fn release_all(&mut self) {
+    pub fn release_all(&mut self) {
         self.pools.iter_mut().for_each(|(_, pool)| pool.trim(0));
     }
 
@@ -238,20 +236,27 @@ impl Pools {
 
         self.clock += 1;
         let (size, skew) = (capacity + BUFFER_PADDING, self.clock as usize % 16 * 4352);
-        let create = || match device.info().kind == DeviceKind::Cpu && size >= LARGE {
-            true => Buffer::in_huge_pages(device.context(), size, skew),
-            false => Buffer::new(device.context(), size),
+        let create = || {
+            let buffer = match device.info().kind == DeviceKind::Cpu && size >= LARGE {
+                true => Buffer::in_huge_pages(device.context(), size, skew),
+                false => Buffer::new(device.context(), size),
+            }?;
+            if device.capabilities().unified_memory {
+                return Ok((buffer, None));
+            }
+            let stream = device.current_stream();
+            stream.queue().make_resident(&buffer).map(|()| (buffer, Some(stream.issue())))
         };
         let buffer = create().or_else(|_| {
             self.release_all();
             create()
         });
         match buffer {
-            Ok(buffer) => Ok(Block {
+            Ok((buffer, writer)) => Ok(Block {
                 buffer: Arc::new(buffer),
                 capacity,
                 pool,
-                writer: None,
+                writer,
                 readers: SmallVec::new(),
             }),
             Err(status) if status.is_out_of_memory() => Err(out_of_memory(status.to_string())),
@@ -263,13 +268,13 @@ impl Pools {
 impl Device {
     /// Gives reachable arrays their memory, so that what is measured next includes them.
     /// Work that fails stays pending, and raises when it is read.
-    fn realize_memory(&self) {
-        let _ = self.relieve();
+    fn realize_memory(&self) -> Result<()> {
+        self.relieve().or_else(Error::ignore)
     }
 
     /// What one pool holds on this device, or all of them.
     pub fn memory_usage(&self, pool: Option<PoolId>) -> Result<PoolUsage> {
-        self.realize_memory();
+        self.realize_memory()?;
         let pools = &mut self.graph()?.pools;
         Ok(match pool {
             Some(pool) => pools.get(pool).usage,
@@ -283,7 +288,7 @@ impl Device {
 
     /// Returns to the driver the pool's memory that no reachable array needs.
     pub fn free_unused_memory(&self, pool: PoolId) -> Result<()> {
-        self.realize_memory();
+        self.realize_memory()?;
         self.graph()?.pools.get(pool).trim(0);
         Ok(())
     }
@@ -295,7 +300,7 @@ impl Device {
 
     /// Arrays that were made earlier get their memory under the old limit.
     pub fn set_memory_limit(&self, pool: PoolId, bytes: usize) -> Result<()> {
-        self.realize_memory();
+        self.realize_memory()?;
         self.graph()?.pools.get(pool).limit = bytes;
         Ok(())
     }

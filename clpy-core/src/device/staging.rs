@@ -1,7 +1,5 @@
-//! Blocking transfers. A discrete GPU reaches full speed only from page-locked memory, so
-//! large ones pass through two pinned chunks: the host fills one while the device moves the other.
-
-use std::sync::Arc;
+//! Transfers. A discrete GPU reaches full speed only from page-locked memory, so large ones pass
+//! through two pinned chunks: the host fills one while the device moves the other.
 
 use parking_lot::Mutex;
 
@@ -10,82 +8,89 @@ use crate::Result;
 use crate::opencl::{self, Buffer, PinnedBuffer};
 
 const CHUNK: usize = 4 << 20;
+/// An upload up to this size is copied, so that the host need not wait for the device.
+const SMALL_UPLOAD: usize = 256 << 10;
 
-/// Pinning is slow, so chunks are kept, each pair with the stream that it is mapped on.
-static SPARE: Mutex<Vec<(u64, [PinnedBuffer; 2])>> = Mutex::new(Vec::new());
+type Chunks = [PinnedBuffer; 2];
+
+/// Pinning is slow, so chunks are kept.
+static SPARE: Mutex<Vec<Chunks>> = Mutex::new(Vec::new());
 const MOST_SPARE: usize = 4;
 
+/// Enqueues one write to the buffer that it is given, and does not wait for it.
+pub(crate) type Write<'a> = &'a mut dyn FnMut(&Buffer) -> opencl::Result<()>;
+
 impl Device {
+    /// Returns when it has finished with `bytes`. `in_order` gives each write its buffer, and its
+    /// place among other threads' work on that.
     pub(crate) fn write(
         &self,
-        stream: &Arc<Stream>,
-        target: &Buffer,
+        stream: &Stream,
         offset: usize,
         bytes: &[u8],
+        in_order: impl Fn(Write) -> Result<()> + Sync,
     ) -> Result<()> {
-        if !self.stages(bytes.len()) {
-            // Such a write may return before the commands ahead of it have run.
-            return Ok(crate::host::blocking(|| stream.queue.write(target, offset, bytes))?);
+        if bytes.len() <= SMALL_UPLOAD {
+            return in_order(&mut |target| stream.queue.write_later(target, offset, bytes.into()));
         }
-        self.with_chunks(stream, |chunks| {
+        stream.drain(|queue| {
+            let Some(mut chunks) = self.chunks_for(stream, bytes.len()) else {
+                let mut upload = None;
+                in_order(&mut |target| {
+                    queue.start_upload(target, offset, bytes).map(|started| upload = Some(started))
+                })?;
+                return Ok(upload.map_or(Ok(()), |upload| upload.finish())?);
+            };
             for (index, piece) in bytes.chunks(CHUNK).enumerate() {
-                let chunk = &mut chunks[index % 2];
+                let (chunk, offset) = (&mut chunks[index % 2], offset + index * CHUNK);
                 chunk.bytes()?[..piece.len()].copy_from_slice(piece);
-                chunk.start_upload(target, offset + index * CHUNK, piece.len())?;
+                in_order(&mut |target| chunk.start_upload(target, offset, piece.len()))?;
             }
-            chunks.iter_mut().try_for_each(|chunk| chunk.bytes().map(drop))
+            keep(chunks)
         })
     }
 
     pub(crate) fn read(
         &self,
-        stream: &Arc<Stream>,
+        stream: &Stream,
         source: &Buffer,
         offset: usize,
         bytes: &mut [u8],
     ) -> Result<()> {
-        if !self.stages(bytes.len()) {
-            return stream.drain(|queue| queue.read(source, offset, bytes));
-        }
-        self.with_chunks(stream, |chunks| {
+        stream.drain(|queue| {
             let total = bytes.len();
+            let Some(mut chunks) = self.chunks_for(stream, total) else {
+                return Ok(queue.read(source, offset, bytes)?);
+            };
             chunks[0].start_download(source, offset, CHUNK.min(total))?;
             for (index, piece) in bytes.chunks_mut(CHUNK).enumerate() {
                 let next = (index + 1) * CHUNK;
                 if next < total {
-                    chunks[(index + 1) % 2].start_download(
-                        source,
-                        offset + next,
-                        CHUNK.min(total - next),
-                    )?;
+                    let size = CHUNK.min(total - next);
+                    chunks[(index + 1) % 2].start_download(source, offset + next, size)?;
                 }
                 piece.copy_from_slice(&chunks[index % 2].bytes()?[..piece.len()]);
             }
-            Ok(())
+            keep(chunks)
         })
     }
 
-    fn stages(&self, bytes: usize) -> bool {
-        !self.capabilities().unified_memory && bytes >= CHUNK / 4
+    /// `None` if the transfer would gain nothing, or the system will pin no more memory.
+    fn chunks_for(&self, stream: &Stream, bytes: usize) -> Option<Chunks> {
+        if self.capabilities().unified_memory || bytes < CHUNK / 4 {
+            return None;
+        }
+        let kept = SPARE.lock().extract_if(.., |chunks| chunks[0].is_on(&stream.queue)).next();
+        let pin = || PinnedBuffer::new(self.context(), stream.queue.clone(), CHUNK).ok();
+        kept.or_else(|| Some([pin()?, pin()?]))
     }
+}
 
-    fn with_chunks(
-        &self,
-        stream: &Arc<Stream>,
-        transfer: impl FnOnce(&mut [PinnedBuffer; 2]) -> opencl::Result<()> + Send,
-    ) -> Result<()> {
-        stream.drain(|_| {
-            let kept = SPARE.lock().extract_if(.., |(owner, _)| *owner == stream.id()).next();
-            let pin = || PinnedBuffer::new(self.context(), stream.queue.clone(), CHUNK);
-            let mut chunks = match kept {
-                Some((_, chunks)) => chunks,
-                None => [pin()?, pin()?],
-            };
-            transfer(&mut chunks)?;
-            let mut spare = SPARE.lock();
-            spare.insert(0, (stream.id(), chunks));
-            spare.truncate(MOST_SPARE);
-            Ok(())
-        })
-    }
+/// Waits for the chunks' last transfers, and keeps them for the next.
+fn keep(mut chunks: Chunks) -> Result<()> {
+    chunks.iter_mut().try_for_each(|chunk| chunk.bytes().map(drop))?;
+    let mut spare = SPARE.lock();
+    spare.insert(0, chunks);
+    spare.truncate(MOST_SPARE);
+    Ok(())
 }

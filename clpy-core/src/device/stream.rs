@@ -4,23 +4,31 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use crate::opencl::{Context, Event, Queue, Status};
+use super::Device;
+use crate::opencl::{Event, Queue, Status};
 use crate::{Error, Result, host};
 
 /// How far the host may run ahead of the device, in commands. Each one holds memory.
 const COMMANDS_AHEAD: u64 = 256;
+/// A wait that ends within this time is not worth handing to another thread.
+const BRIEF: Duration = Duration::from_micros(50);
+/// How many other streams one remembers having followed. Forgetting costs only a second wait.
+const MOST_FOLLOWED: usize = 64;
 
 #[derive(Debug)]
 pub struct Stream {
     id: u64,
     device_number: usize,
+    is_checked: bool,
+    /// Other streams may use it too.
     pub(super) queue: Arc<Queue>,
     issued: AtomicU64,
-    /// Commands up to this one have ended, well or not.
+    /// Commands up to this one are known to have ended.
     ended: AtomicU64,
     has_failed: AtomicBool,
     checkpoint_at: AtomicU64,
@@ -46,6 +54,10 @@ pub(crate) struct Ticket {
 }
 
 impl Ticket {
+    pub fn shares_queue(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.stream.queue, &other.stream.queue)
+    }
+
     /// Fails if the command is known to have failed.
     pub fn check(&self) -> Result<()> {
         if !self.stream.has_failed.load(Relaxed) {
@@ -58,12 +70,13 @@ impl Ticket {
 }
 
 impl Stream {
-    pub(super) fn new(context: &Context, device_number: usize) -> Result<Self> {
+    pub(super) fn new(queue: Arc<Queue>, device_number: usize, is_checked: bool) -> Arc<Self> {
         static IDS: AtomicU64 = AtomicU64::new(0);
-        Ok(Self {
+        Arc::new(Self {
             id: IDS.fetch_add(1, Relaxed),
             device_number,
-            queue: Arc::new(Queue::new(context)?),
+            is_checked,
+            queue,
             issued: AtomicU64::new(0),
             ended: AtomicU64::new(0),
             has_failed: AtomicBool::new(false),
@@ -97,6 +110,7 @@ impl Stream {
 
     /// Whether the commands that have been enqueued have ended. It does not wait.
     pub(super) fn is_idle(&self) -> Result<bool> {
+        crate::opencl::check_not_forked()?;
         let issued = self.issued.load(Relaxed);
         if issued <= self.ended.load(Relaxed) {
             return Ok(true);
@@ -118,10 +132,13 @@ impl Stream {
     /// Holds this stream's later commands back until `earlier` has run. The host does not wait.
     pub(crate) fn follow(&self, earlier: &Ticket) -> Result<()> {
         let other = &earlier.stream;
-        if other.id == self.id || earlier.number <= other.ended.load(Relaxed) {
+        if Arc::ptr_eq(&other.queue, &self.queue) || earlier.number <= other.ended.load(Relaxed) {
             return Ok(());
         }
         let mut state = self.state.lock();
+        if state.followed.len() > MOST_FOLLOWED {
+            state.followed.clear();
+        }
         let followed = state.followed.entry(other.id).or_default();
         if earlier.number > *followed {
             let issued = other.issued.load(Relaxed);
@@ -133,31 +150,56 @@ impl Stream {
 
     /// Waits for the commands that have been enqueued.
     pub fn wait(&self) -> Result<()> {
-        self.drain(|queue| queue.finish())
+        self.drain(|queue| Ok(queue.finish()?))
     }
 
-    /// Runs a call that returns only after the commands that have been enqueued.
-    pub(crate) fn drain(
-        &self,
-        call: impl FnOnce(&Queue) -> Result<(), Status> + Send,
-    ) -> Result<()> {
+    /// Runs a call that, if it succeeds, returns after the commands that have been enqueued.
+    /// Those that may take long are waited for first, where the host can interrupt.
+    pub(crate) fn drain(&self, call: impl FnOnce(&Queue) -> Result<()> + Send) -> Result<()> {
+        crate::opencl::check_not_forked()?;
         let issued = self.issued.load(Relaxed);
-        self.settle(issued, host::blocking(|| call(&self.queue)))
+        if let Some(launch) = self.queue.last_watched()? {
+            let flushed = self.queue.flush();
+            self.settle(0, if flushed.is_ok() { wait_for(&launch)? } else { flushed })?;
+        }
+        match host::blocking(|| call(&self.queue)) {
+            Ok(()) => self.settle(issued, Ok(())),
+            Err(Error::Driver(status)) => self.settle(issued, Err(status)),
+            Err(other) => Err(other),
+        }
     }
 
     /// Notes the outcome of a wait for the commands up to `last`.
     pub(crate) fn settle(&self, last: u64, outcome: Result<(), Status>) -> Result<()> {
-        crate::opencl::check_not_forked()?;
-        let first = self.ended.fetch_max(last, Relaxed) + 1;
+        /// No thread may count a command as ended while another is noting that it failed.
+        static TURN: Mutex<()> = Mutex::new(());
+
+        let device = Device::get(self.device_number)?;
+        let _turn = TURN.lock();
+        let outcome = self.queue.check_watched().and(outcome);
         if let Err(status) = outcome {
-            self.state.lock().failures.push((first..=last, status.into()));
+            // The driver does not say which command it was, and those of any stream may have
+            // caused it, or used its result.
+            device.streams().iter().for_each(|stream| stream.distrust_unfinished(status));
+        }
+        outcome?;
+        self.ended.fetch_max(last, Relaxed);
+        Ok(())
+    }
+
+    fn distrust_unfinished(&self, status: Status) {
+        let commands = self.ended.load(Relaxed) + 1..=self.issued.load(Relaxed);
+        if !commands.is_empty() {
+            self.state.lock().failures.push((commands, status.into()));
             self.has_failed.store(true, Relaxed);
         }
-        Ok(outcome?)
     }
 
     /// Waits if the host is too far ahead. The caller must hold no lock.
     pub(crate) fn pace(&self) -> Result<()> {
+        if self.is_checked {
+            return self.wait();
+        }
         let issued = self.issued.load(Relaxed);
         if issued < self.checkpoint_at.load(Relaxed).max(self.ended.load(Relaxed)) + COMMANDS_AHEAD
         {
@@ -166,6 +208,20 @@ impl Stream {
         self.checkpoint_at.store(issued, Relaxed);
         let next = (issued, self.queue.marker()?);
         let Some((last, event)) = self.state.lock().checkpoint.replace(next) else { return Ok(()) };
-        self.settle(last, host::blocking(|| event.wait()))
+        self.settle(last, wait_for(&event)?)
     }
+}
+
+/// Gives the outcome of a command whose queue has been flushed, unless the host interrupts.
+pub(super) fn wait_for(event: &Event) -> Result<Result<(), Status>> {
+    let start = Instant::now();
+    loop {
+        match event.is_complete() {
+            Ok(false) if start.elapsed() < BRIEF => std::hint::spin_loop(),
+            Ok(false) => break,
+            ended => return Ok(ended.map(drop)),
+        }
+    }
+    let event = event.share()?;
+    host::interruptible(move || event.wait())
 }

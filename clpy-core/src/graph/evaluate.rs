@@ -5,22 +5,20 @@ use std::sync::Arc;
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use super::execute::{Label, enqueue};
 use super::group::Output;
 use super::node::{Effect, NodeId, Operand, State, Work};
 use super::{Graph, Storage};
 use crate::codegen::Stall;
-use crate::device::{Device, PoolId, Stream};
+use crate::device::{Device, PoolId, Stream, checking};
 use crate::host::Origin;
-use crate::layout::{Access, Shape};
-use crate::opencl::{Argument, Buffer, Kernel, WorkSize};
-use crate::ops::{COPY, Loop};
-use crate::{DType, Error, Result, profile};
+use crate::layout::Shape;
+use crate::ops::Loop;
+use crate::{DType, Error, Result};
 
 /// Pending work may keep this much dead memory alive, or four times the array being made.
 const RETAINED_LIMIT: usize = 64 << 20;
-/// An upload up to this size is copied, so that the host need not wait for the device.
-const SMALL_UPLOAD: usize = 256 << 10;
+/// A cut fails if it leaves this many more nodes than the last, since the graph would grow on.
+const MOST_NEWLY_STUCK: usize = 128;
 
 type Streams = SmallVec<[Arc<Stream>; 1]>;
 
@@ -43,10 +41,11 @@ impl Recorder {
         arguments: SmallVec<[Operand; 2]>,
         effect: Effect,
         bytes: usize,
-    ) -> Arc<Storage> {
+    ) -> Result<Arc<Storage>> {
         let device = self.device;
         let (graph, node) = self.insert(output, dtype, shape, arguments, effect, bytes);
-        Storage::new(device, &graph, node)
+        let storage = Storage::new(device, &graph, node);
+        device.recorded(graph).map(|()| storage)
     }
 
     /// Records work whose result becomes the contents of `target`.
@@ -58,9 +57,10 @@ impl Recorder {
         arguments: SmallVec<[Operand; 2]>,
         effect: Effect,
         target: &Storage,
-    ) {
+    ) -> Result<()> {
         let (mut graph, node) = self.insert(output, dtype, shape, arguments, effect, target.bytes);
         target.move_to(&mut graph, node);
+        target.device.recorded(graph)
     }
 
     fn insert(
@@ -89,24 +89,40 @@ impl Recorder {
     }
 }
 
-/// A kernel parameter that is storage.
-#[derive(Clone, Copy)]
-pub(crate) struct Binding<'a> {
-    pub storage: &'a Storage,
-    pub writes: bool,
-}
-
 impl Device {
     pub(crate) fn recorder(&'static self, op: &'static Loop) -> Result<Recorder> {
         let (origin, stream) = (Origin::current(), self.current_stream());
         let mut graph = self.graph()?;
-        let (pending, live) = (graph.pending, graph.pending_held);
+        graph.stuck = graph.stuck.min(graph.pending);
+        let (pending, live) = (graph.pending - graph.stuck, graph.pending_held);
         if graph.rhythm.is_due(op, origin, pending, live) {
             drop(graph);
-            self.relieve()?;
+            self.cut()?;
             graph = self.graph()?;
         }
         Ok(Recorder { device: self, graph, stream, origin, op })
+    }
+
+    /// In check mode, runs what was just recorded.
+    fn recorded(&self, graph: MutexGuard<Graph>) -> Result<()> {
+        let now = graph.clock;
+        drop(graph);
+        if !self.is_checked {
+            return Ok(());
+        }
+        // Recording a write takes two ticks of the clock.
+        self.launch_held(|bytes, work| work.sequence + 2 >= now && self.fits_a_buffer(bytes))
+    }
+
+    /// Bounds the graph. An array that cannot be computed raises when it is read, and not in the
+    /// unrelated operation that finds the graph full.
+    fn cut(&self) -> Result<()> {
+        let Err(error) = self.relieve() else { return Ok(()) };
+        let mut graph = self.graph()?;
+        let pending = graph.pending;
+        let before = std::mem::replace(&mut graph.stuck, pending);
+        let is_about_one_array = matches!(error, Error::Deferred { .. });
+        if is_about_one_array && pending < before + MOST_NEWLY_STUCK { Ok(()) } else { Err(error) }
     }
 
     /// Launches the work for every reachable array, or for those of one stream.
@@ -116,30 +132,54 @@ impl Device {
 
     /// Shrinks the graph. An array that no buffer could hold is left: it may only ever be reduced.
     pub(crate) fn relieve(&self) -> Result<()> {
-        self.launch_held(|bytes, _| bytes < self.capabilities().max_buffer_size)
+        self.launch_held(|bytes, _| self.fits_a_buffer(bytes))
     }
 
+    fn fits_a_buffer(&self, bytes: usize) -> bool {
+        bytes < self.capabilities().max_buffer_size
+    }
+
+    /// Launches all that it can, and gives the first error.
     fn launch_held(&self, wanted: impl Fn(usize, &Work) -> bool) -> Result<()> {
         // Other threads may keep recording, and their work is not waited for.
         let now = self.graph()?.clock;
-        let (graph, streams) = self.evaluate(|graph| {
-            let is_wanted = |&(id, sequence): &(NodeId, u64)| {
-                let work =
-                    graph[id].work().filter(|work| work.sequence == sequence && sequence < now);
-                graph[id].held && work.is_some_and(|work| wanted(graph[id].bytes, work))
-            };
-            graph.queue.iter().filter(|entry| is_wanted(entry)).map(|entry| entry.0).collect()
-        })?;
-        drop(graph);
-        streams.iter().try_for_each(|stream| {
-            stream.queue().flush()?;
-            stream.pace()
-        })
+        let is_wanted = |graph: &Graph, &(id, sequence): &(NodeId, u64)| {
+            let work = graph[id].work().filter(|work| work.sequence == sequence && sequence < now);
+            graph[id].held && work.is_some_and(|work| wanted(graph[id].bytes, work))
+        };
+        let launch = |only: Option<(NodeId, u64)>| {
+            let (graph, streams) = self.evaluate(|graph| {
+                let entries = if only.is_some() { only.as_slice() } else { &graph.queue };
+                entries
+                    .iter()
+                    .filter(|entry| is_wanted(graph, entry))
+                    .map(|entry| entry.0)
+                    .collect()
+            })?;
+            drop(graph);
+            streams.iter().try_for_each(|stream| {
+                stream.queue().flush()?;
+                stream.pace()
+            })
+        };
+        let together = launch(None);
+        let Err(Error::Deferred { .. }) = together else { return together };
+        // One array at a time, which also needs less memory.
+        self.graph()?.pools.release_all();
+        self.wait()?;
+        let (entries, mut outcome) = (self.graph()?.queue.clone(), Ok(()));
+        for entry in entries {
+            match launch(Some(entry)) {
+                failure @ Err(Error::Deferred { .. }) => outcome = outcome.and(failure),
+                other => other?,
+            }
+        }
+        outcome
     }
 
     /// Stores the nodes that `targets` names. It returns with the graph still locked, so that
     /// they are the same nodes when the caller uses them, and with the streams that got work.
-    fn evaluate(
+    pub(super) fn evaluate(
         &self,
         targets: impl Fn(&mut Graph) -> SmallVec<[NodeId; 4]>,
     ) -> Result<(MutexGuard<'_, Graph>, Streams)> {
@@ -178,182 +218,32 @@ impl Device {
         let origin = Origin::current();
         let take = || {
             let mut graph = self.graph()?;
-            let block = graph.pools.take(PoolId::current(), bytes, self)?;
+            let mut block = graph.pools.take(PoolId::current(), bytes, self)?;
+            if self.is_checked {
+                // Only an aid, so a failure here does not cost the array.
+                let _ = checking::mark_unwritten(&mut block, &self.current_stream());
+            }
             let node = graph.insert(State::Stored { block, ticket: None }, bytes, origin);
             Ok(Storage::new(self, &graph, node))
         };
         if self.graph()?.retained_bytes > RETAINED_LIMIT.max(bytes.saturating_mul(4)) {
-            self.relieve()?;
+            self.cut()?;
         }
-        take().or_else(|error: Error| {
-            // Pending work may be all that keeps some memory alive.
-            self.relieve().and_then(|()| self.wait()).map_err(|_| error)?;
-            take()
-        })
+        take().or_else(|_: Error| self.reclaim().and_then(|()| take()))
     }
 
-    /// Stores each binding's storage, and gives a written one a buffer that nothing else reads.
-    fn settle(
-        &self,
-        bindings: &[Binding],
-        stream: &Arc<Stream>,
-        origin: Origin,
-    ) -> Result<MutexGuard<'_, Graph>> {
-        let targets = |graph: &mut Graph| {
-            for Binding { storage, .. } in bindings.iter().filter(|binding| binding.writes) {
-                let base = storage.node(graph);
-                if graph[base].readers > 0 {
-                    let claim = Work {
-                        op: &COPY.loops[0],
-                        output: 0,
-                        dtype: DType::Bool,
-                        shape: Shape::from_slice(&[0]),
-                        arguments: SmallVec::new(),
-                        effect: Effect::Update { base, region: Access::dense(&[0]) },
-                        stream: stream.clone(),
-                        sequence: 0,
-                        computed_before: false,
-                    };
-                    let node = graph.insert_pending(claim, storage.bytes, origin);
-                    storage.move_to(graph, node);
-                }
-            }
-            bindings.iter().map(|binding| binding.storage.node(graph)).collect()
-        };
-        let (graph, _) = self.evaluate(targets)?;
-        for binding in bindings {
-            graph[binding.storage.node(&graph)].block()?.order(stream, binding.writes)?;
-        }
-        Ok(graph)
+    /// Frees what memory can be freed, for work that found none.
+    pub(super) fn reclaim(&self) -> Result<()> {
+        // Pending work may be all that keeps some memory alive.
+        let retained = self.graph()?.retained_bytes;
+        self.launch_held(|bytes, _| bytes <= retained).or_else(Error::ignore)?;
+        self.graph()?.pools.release_all();
+        // The driver keeps a released buffer until the commands that use it have run.
+        self.wait()
     }
-
-    /// Stores `storage`, and keeps it in that buffer for good.
-    pub(super) fn pin(&self, storage: &Storage) -> Result<()> {
-        let binding = Binding { storage, writes: false };
-        let mut graph = self.settle(&[binding], &self.current_stream(), Origin::default())?;
-        let node = storage.node(&graph);
-        graph[node].pinned = true;
-        Ok(())
-    }
-
-    /// Runs a kernel that cannot fuse. `arguments` gets the buffer of each binding.
-    pub(crate) fn launch_bound<'a>(
-        &self,
-        kernel: &Kernel,
-        size: WorkSize,
-        bindings: &[Binding],
-        arguments: impl Iterator<Item = Option<Argument<'a>>>,
-    ) -> Result<()> {
-        let (origin, stream) = (Origin::current(), self.current_stream());
-        let mut graph = self.settle(bindings, &stream, origin)?;
-        let blocks = bindings.iter().map(|binding| graph[binding.storage.node(&graph)].block());
-        let mut buffers = blocks.flatten().map(|block| Argument::Buffer(&block.buffer));
-        let arguments = arguments.filter_map(|argument| argument.or_else(|| buffers.next()));
-        let label = Label { name: &kernel.name, interpreted: false, origin };
-        let ticket = enqueue(&stream, kernel, size, arguments, label)?;
-        bindings.iter().for_each(|&binding| graph.note(binding, &ticket, origin));
-        drop(graph);
-        stream.pace()
-    }
-
-    /// Lets a library enqueue its own kernels. It may compile them first, so no lock is held.
-    pub(crate) fn call_bound<const N: usize>(
-        &self,
-        name: &str,
-        bindings: [Binding; N],
-        call: impl FnOnce(
-            &crate::opencl::Queue,
-            [&Buffer; N],
-        ) -> crate::opencl::Result<crate::opencl::Event>
-        + Send,
-    ) -> Result<()> {
-        let (origin, stream) = (Origin::current(), self.current_stream());
-        let mut graph = self.settle(&bindings, &stream, origin)?;
-        let nodes = bindings.map(|binding| binding.storage.node(&graph));
-        let buffers = nodes.iter().map(|&node| Ok(graph[node].block()?.buffer.clone()));
-        let buffers = buffers.collect::<Result<Vec<_>>>()?;
-        nodes.iter().for_each(|&node| graph[node].readers += 1);
-        let call = || call(stream.queue(), std::array::from_fn(|index| &*buffers[index]));
-        let event = MutexGuard::unlocked(&mut graph, || crate::host::blocking(call));
-        let ticket = stream.issue();
-        bindings.iter().for_each(|&binding| graph.note(binding, &ticket, origin));
-        nodes.iter().for_each(|&node| graph.drop_reader(node));
-        drop(graph);
-        let event = Some(std::sync::Arc::new(event?));
-        profile::record(|report| {
-            let (name, time, event) = (name.to_owned(), Default::default(), event.clone());
-            report.launches.push(profile::Launch { name, interpreted: false, origin, time, event });
-        });
-        stream.pace()
-    }
-
-    /// Replaces bytes of `storage` with a copy of `bytes`, which the caller may change at once.
-    pub(crate) fn upload(&self, storage: &Storage, offset: usize, bytes: &[u8]) -> Result<()> {
-        let (origin, stream, binding) =
-            (Origin::current(), self.current_stream(), Binding { storage, writes: true });
-        let mut graph = self.settle(&[binding], &stream, origin)?;
-        let node = storage.node(&graph);
-        let buffer = graph[node].block()?.buffer.clone();
-        if bytes.len() <= SMALL_UPLOAD {
-            stream.queue().write_later(&buffer, offset, bytes.to_vec())?;
-        } else {
-            lend(&mut graph, node, &buffer, |buffer| self.write(&stream, buffer, offset, bytes))?;
-        }
-        graph.note(binding, &stream.issue(), origin);
-        drop(graph);
-        profile::record(|report| report.uploads.add(bytes.len()));
-        stream.pace()
-    }
-
-    pub(crate) fn download(
-        &self,
-        storage: &Storage,
-        offset: usize,
-        bytes: &mut [u8],
-    ) -> Result<()> {
-        let stream = self.current_stream();
-        let mut graph =
-            self.settle(&[Binding { storage, writes: false }], &stream, Origin::default())?;
-        let node = storage.node(&graph);
-        let (buffer, origin) = (graph[node].block()?.buffer.clone(), graph[node].origin);
-        lend(&mut graph, node, &buffer, |buffer| self.read(&stream, buffer, offset, bytes))
-            .map_err(|e| e.at(origin))?;
-        profile::record(|report| report.downloads.add(bytes.len()));
-        Ok(())
-    }
-}
-
-/// Unlocks the graph for a transfer. Counting it as a reader keeps the buffer from being
-/// reused or overwritten meanwhile.
-fn lend(
-    graph: &mut MutexGuard<Graph>,
-    node: NodeId,
-    buffer: &Buffer,
-    transfer: impl FnOnce(&Buffer) -> Result<()>,
-) -> Result<()> {
-    graph[node].readers += 1;
-    let outcome = MutexGuard::unlocked(graph, || transfer(buffer));
-    graph.drop_reader(node);
-    outcome
 }
 
 impl Graph {
-    fn note(
-        &mut self,
-        Binding { storage, writes }: Binding,
-        ticket: &crate::device::Ticket,
-        origin: Origin,
-    ) {
-        let node = storage.node(self);
-        if let State::Stored { block, ticket: written } = &mut self[node].state {
-            block.note(ticket, writes);
-            if writes {
-                *written = Some(ticket.clone());
-                self[node].origin = origin;
-            }
-        }
-    }
-
     /// Passes the failure of a group's input on to the nodes that read it directly.
     fn fail(&mut self, group: &super::group::Group, cause: &Error) {
         let computed = group.terms.iter().filter_map(|term| match *term {

@@ -2,9 +2,10 @@
 //!
 //! Each device has one graph behind one lock, which is never held while compiling or waiting.
 //! `plan` divides pending nodes among kernels, `execute` gives those their buffers and launches
-//! them, and `evaluate` drives both.
+//! them, and `evaluate` drives both. `bound` runs the commands that do not fuse.
 
 mod addresses;
+mod bound;
 mod evaluate;
 mod execute;
 mod group;
@@ -18,7 +19,7 @@ mod tests;
 use std::ops::{Index, IndexMut};
 
 pub(crate) use addresses::Addresses;
-pub(crate) use evaluate::Binding;
+pub(crate) use bound::Binding;
 pub(crate) use node::{Effect, NodeId, Operand};
 use node::{Node, State, Work};
 pub(crate) use storage::Storage;
@@ -36,6 +37,8 @@ pub(crate) struct Graph {
     pending: usize,
     /// The pending nodes that are held.
     pending_held: usize,
+    /// The pending nodes that could not be computed at the last cut.
+    stuck: usize,
     /// Memory that only pending nodes keep alive.
     retained_bytes: usize,
     /// Advances at every change, so that a plan can tell that it is out of date.

@@ -54,7 +54,7 @@ impl Buffer {
 
     fn create(context: &Context, flags: u64, size: usize, host: *mut c_void) -> Result<Self> {
         let flags = flags | flags::CL_MEM_READ_WRITE;
-        create!(clCreateBuffer(context.raw.0, flags, size, host)).map(Self)
+        create!(clCreateBuffer(context.raw.0, flags, size, host)).map(Self::own)
     }
 }
 
@@ -77,7 +77,7 @@ impl PinnedBuffer {
         let buffer = Buffer::create(context, flags::CL_MEM_ALLOC_HOST_PTR, size, null_mut())?;
         let access = flags::CL_MAP_READ | flags::CL_MAP_WRITE;
         let host = create!(clEnqueueMapBuffer(
-            queue.0,
+            queue.raw.0,
             buffer.0,
             1,
             access,
@@ -90,6 +90,10 @@ impl PinnedBuffer {
         Ok(Self { buffer, queue, host: host.cast(), size, busy: None })
     }
 
+    pub fn is_on(&self, queue: &Arc<Queue>) -> bool {
+        Arc::ptr_eq(&self.queue, queue)
+    }
+
     /// The memory, once the last transfer has finished with it.
     pub fn bytes(&mut self) -> Result<&mut [u8]> {
         self.busy.take().map_or(Ok(()), |transfer| transfer.wait())?;
@@ -100,7 +104,7 @@ impl PinnedBuffer {
     /// Starts copying the first `size` bytes to `target`.
     pub fn start_upload(&mut self, target: &Buffer, offset: usize, size: usize) -> Result<()> {
         let host = self.bytes()?[..size].as_ptr().cast();
-        let queue = self.queue.0;
+        let queue = self.queue.raw.0;
         self.busy = Some(Event::from_call(|event| {
             call!(clEnqueueWriteBuffer(queue, target.0, 0, offset, size, host, 0, null(), event))
         })?);
@@ -110,7 +114,7 @@ impl PinnedBuffer {
     /// Starts copying `size` bytes from `source`.
     pub fn start_download(&mut self, source: &Buffer, offset: usize, size: usize) -> Result<()> {
         let host = self.bytes()?[..size].as_mut_ptr().cast();
-        let queue = self.queue.0;
+        let queue = self.queue.raw.0;
         self.busy = Some(Event::from_call(|event| {
             call!(clEnqueueReadBuffer(queue, source.0, 0, offset, size, host, 0, null(), event))
         })?);
@@ -120,7 +124,7 @@ impl PinnedBuffer {
 
 impl Drop for PinnedBuffer {
     fn drop(&mut self) {
-        let (queue, buffer, host) = (self.queue.0, self.buffer.0, self.host.cast());
+        let (queue, buffer, host) = (self.queue.raw.0, self.buffer.0, self.host.cast());
         // The queue is in order, so this comes after any transfer that is still running.
         let _ = call!(clEnqueueUnmapMemObject(queue, buffer, host, 0, null(), null_mut()));
     }

@@ -19,6 +19,7 @@ pub fn platforms(prefixes: &[PathBuf]) -> Vec<Platform> {
     let libraries = if cfg!(windows) { "Library/bin" } else { "lib" };
     let in_prefixes = |name| prefixes.iter().find_map(|p| open(&p.join(libraries).join(name)));
 
+    watch_for_fork();
     // The wheel's loader depends on libraries that come in with its driver.
     let unlisted = [in_prefixes(INTEL_CPU_RUNTIME), open(Path::new(NVIDIA_DRIVER))];
     // cl3 asks for the loader by name, and so gets the one that is already open.
@@ -26,7 +27,6 @@ pub fn platforms(prefixes: &[PathBuf]) -> Vec<Platform> {
     if !cl3::is_opencl_runtime_available() {
         return Vec::new();
     }
-    watch_for_fork();
 
     // A loader with no drivers reports an error, not an empty list.
     let mut ids = cl3::platform::get_platform_ids().unwrap_or_default();
@@ -70,4 +70,10 @@ fn watch_for_fork() {
         // SAFETY: the handler only stores to an atomic, which is allowed after a fork.
         unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
     }
+}
+
+#[cfg(unix)]
+pub(crate) fn user_id() -> u32 {
+    // SAFETY: it takes nothing and cannot fail.
+    unsafe { libc::geteuid() }
 }

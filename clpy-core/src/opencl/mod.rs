@@ -6,18 +6,22 @@
 
 mod buffer;
 pub(crate) mod clblast;
+mod imitation;
 mod loader;
 mod platform;
 mod program;
 mod queue;
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use cl3::error_codes as codes;
 
 pub use buffer::{Buffer, PinnedBuffer};
+pub use imitation::Imitation;
 pub use loader::platforms;
+#[cfg(unix)]
+pub(crate) use loader::user_id;
 pub use platform::{Context, DeviceId, DeviceKind, Platform};
 pub use program::{
     AddressSpace, Argument, BuildError, Kernel, KernelLimits, ParameterInfo, Program, WorkSize,
@@ -50,7 +54,8 @@ impl Status {
     /// Whether freeing memory could make the call succeed.
     pub fn is_out_of_memory(self) -> bool {
         matches!(self.code, codes::CL_MEM_OBJECT_ALLOCATION_FAILURE | codes::CL_OUT_OF_HOST_MEMORY)
-            || (self.call == "clCreateBuffer" && self.code == codes::CL_OUT_OF_RESOURCES)
+            || (matches!(self.call, "clCreateBuffer" | "clEnqueueMigrateMemObjects")
+                && self.code == codes::CL_OUT_OF_RESOURCES)
     }
 }
 
@@ -77,6 +82,13 @@ pub fn check_not_forked() -> Result<()> {
         false => Ok(()),
         true => Err(Status { call: "fork", code: FORKED }),
     }
+}
+
+static LIVE_OBJECTS: AtomicUsize = AtomicUsize::new(0);
+
+/// How many contexts, queues, buffers, programs, kernels and events this process holds.
+pub fn live_objects() -> usize {
+    LIVE_OBJECTS.load(Ordering::Relaxed)
 }
 
 fn api() -> Result<&'static cl3::OpenClRuntime> {
@@ -128,8 +140,17 @@ macro_rules! handle {
         // SAFETY: as for `Send`.
         unsafe impl Sync for $name {}
 
-        $(impl Drop for $name {
+        $(impl $name {
+            /// Takes over one reference to the object.
+            pub(super) fn own(raw: *mut std::ffi::c_void) -> Self {
+                $crate::opencl::LIVE_OBJECTS.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+                Self(raw)
+            }
+        }
+
+        impl Drop for $name {
             fn drop(&mut self) {
+                $crate::opencl::LIVE_OBJECTS.fetch_sub(1, std::sync::atomic::Ordering::Relaxed);
                 // Nothing can be done about a failed release.
                 let _ = $crate::opencl::call!($release(self.0));
             }
@@ -139,7 +160,7 @@ macro_rules! handle {
 
 /// The `cl_device_id`, `cl_context` and `cl_command_queue`, for code that calls OpenCL itself.
 pub fn raw_handles(context: &Context, queue: &Queue) -> [usize; 3] {
-    [context.device.0, context.raw.0, queue.0].map(<*mut _>::expose_provenance)
+    [context.device.0, context.raw.0, queue.raw.0].map(<*mut _>::expose_provenance)
 }
 
 use {call, create, handle};

@@ -1,11 +1,12 @@
 //! Platforms, devices and contexts.
 
+use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{null, null_mut};
 
 use cl3::device as query;
 use cl3::info_type::InfoType;
 
-use super::{Result, create, handle};
+use super::{Imitation, Result, create, handle};
 
 handle!(
     /// One vendor's driver.
@@ -97,11 +98,21 @@ impl DeviceId {
 pub struct Context {
     pub(super) raw: RawContext,
     pub(super) device: DeviceId,
+    pub imitation: Imitation,
 }
 
 impl Context {
-    pub fn new(device: DeviceId) -> Result<Self> {
-        let raw = create!(clCreateContext(null(), 1, &raw const device.0, None, null_mut()))?;
-        Ok(Self { raw: RawContext(raw), device })
+    /// With `is_verbose`, what the driver has to say about errors goes to standard error.
+    pub fn new(device: DeviceId, imitation: Imitation, is_verbose: bool) -> Result<Self> {
+        unsafe extern "C" fn show(text: *const c_char, _: *const c_void, _: usize, _: *mut c_void) {
+            // SAFETY: the driver passes a NUL-terminated string.
+            let text = unsafe { CStr::from_ptr(text) }.to_string_lossy();
+            let line = format!("OpenCL: {text}\n");
+            let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+        }
+
+        let notify = is_verbose.then_some(show as _);
+        let raw = create!(clCreateContext(null(), 1, &raw const device.0, notify, null_mut()))?;
+        Ok(Self { raw: RawContext::own(raw), device, imitation })
     }
 }

@@ -8,7 +8,8 @@ use cl3::{kernel as kernel_query, program as program_query};
 use parking_lot::Mutex;
 
 use super::{
-    Buffer, Context, DeviceId, Event, Queue, Result, Status, call, create, failed, handle,
+    Buffer, Context, DeviceId, Event, Imitation, Queue, Result, Status, call, create, failed,
+    handle,
 };
 
 handle!(RawProgram, clReleaseProgram);
@@ -33,6 +34,7 @@ impl From<Status> for BuildError {
 pub struct Program {
     raw: RawProgram,
     device: DeviceId,
+    imitation: Imitation,
 }
 
 impl Program {
@@ -46,7 +48,8 @@ impl Program {
             &raw const text,
             &raw const length
         ))?;
-        Self { raw: RawProgram(raw), device: context.device }.build(options)
+        Self { raw: RawProgram::own(raw), device: context.device, imitation: context.imitation }
+            .build(options)
     }
 
     /// Loads what [`Program::binary`] gave for the same device and driver.
@@ -64,7 +67,8 @@ impl Program {
             &raw const bytes,
             null_mut(),
         ))?;
-        Self { raw: RawProgram(raw), device: context.device }.build(options)
+        Self { raw: RawProgram::own(raw), device: context.device, imitation: context.imitation }
+            .build(options)
     }
 
     fn build(self, options: &str) -> Result<Self, BuildError> {
@@ -94,17 +98,32 @@ impl Program {
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
         let invalid = Status { call: "clCreateKernel", code: CL_INVALID_KERNEL_NAME };
         let c_name = CString::new(name).map_err(|_| invalid)?;
-        let raw = RawKernel(create!(clCreateKernel(self.raw.0, c_name.as_ptr()))?);
+        let raw = RawKernel::own(create!(clCreateKernel(self.raw.0, c_name.as_ptr()))?);
         let query = |property| {
             kernel_query::get_kernel_work_group_info(raw.0, self.device.0, property)
                 .map_err(failed("clGetKernelWorkGroupInfo"))
         };
+        let mut imitation = self.imitation;
+        if query(kernel_query::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?
+            .to_vec_size()
+            .iter()
+            .any(|&n| n > 0)
+        {
+            imitation.group_size = imitation.required_group_size;
+        }
+        let max_group_size = query(kernel_query::CL_KERNEL_WORK_GROUP_SIZE)?.to_size();
         let limits = KernelLimits {
-            max_group_size: query(kernel_query::CL_KERNEL_WORK_GROUP_SIZE)?.to_size(),
+            max_group_size: max_group_size.min(imitation.group_size.unwrap_or(usize::MAX)),
             local_memory: query(kernel_query::CL_KERNEL_LOCAL_MEM_SIZE)?.to_ulong() as usize,
             private_memory: query(kernel_query::CL_KERNEL_PRIVATE_MEM_SIZE)?.to_ulong() as usize,
         };
-        Ok(Kernel { name: name.to_owned(), limits, raw: Mutex::new(raw) })
+        Ok(Kernel {
+            name: name.to_owned(),
+            limits,
+            is_watched: false,
+            imitation,
+            raw: Mutex::new(raw),
+        })
     }
 }
 
@@ -165,6 +184,9 @@ impl WorkSize {
 pub struct Kernel {
     pub name: String,
     pub limits: KernelLimits,
+    /// Whether even a small launch may take long, or fail.
+    pub is_watched: bool,
+    imitation: Imitation,
     /// Arguments are state of the kernel object, so setting them and launching is one step.
     raw: Mutex<RawKernel>,
 }
@@ -208,6 +230,7 @@ impl Kernel {
         timed: bool,
     ) -> Result<Option<Event>> {
         let kernel = self.raw.lock();
+        let (mut argument_bytes, mut local_memory) = (0, self.limits.local_memory);
         for (index, argument) in (0..).zip(arguments) {
             let (size, value): (usize, *const c_void) = match argument {
                 Argument::Buffer(buffer) => (size_of::<usize>(), (&raw const buffer.0).cast()),
@@ -217,14 +240,20 @@ impl Kernel {
                 Argument::Local(size) => (size, null()),
             };
             call!(clSetKernelArg(kernel.0, index, size, value))?;
+            if value.is_null() {
+                local_memory += size;
+            }
+            argument_bytes += if value.is_null() { size_of::<usize>() } else { size };
         }
+        let items = size.group_size.iter().product();
+        self.imitation.check_launch(items, local_memory, argument_bytes)?;
         let local = size.group_size;
         let global: [usize; 3] = std::array::from_fn(|axis| size.groups[axis] * local[axis]);
         let rank = global.iter().rposition(|&extent| extent != 1).unwrap_or(0) as u32 + 1;
         let enqueue = |event| {
             let (global, local) = (global.as_ptr(), local.as_ptr());
             call!(clEnqueueNDRangeKernel(
-                queue.0,
+                queue.raw.0,
                 kernel.0,
                 rank,
                 null(),
@@ -235,6 +264,19 @@ impl Kernel {
                 event
             ))
         };
-        if timed { Event::from_call(enqueue).map(Some) } else { enqueue(null_mut()).map(|()| None) }
+        let fills_device = size.groups.into_iter().fold(1, usize::saturating_mul) >= queue.full;
+        if !(timed || fills_device || self.is_watched) {
+            return enqueue(null_mut()).map(|()| None);
+        }
+        let event = Event::from_call(enqueue)?;
+        // The kernel will run, so from here on a failure is left for the next wait to report.
+        if fills_device || self.is_watched {
+            let _ = queue.watch(&event);
+        }
+        if fills_device {
+            // A GPU's driver may hold commands back, while the host goes on to other things.
+            let _ = queue.flush();
+        }
+        Ok(timed.then_some(event))
     }
 }

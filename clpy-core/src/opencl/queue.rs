@@ -1,41 +1,126 @@
 //! In-order command queues and their events.
 
+use std::collections::VecDeque;
 use std::ffi::c_void;
+use std::marker::PhantomData;
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
 use cl3::command_queue::CL_QUEUE_PROFILING_ENABLE;
 use cl3::event as query;
+use parking_lot::Mutex;
 
 use super::{Buffer, Context, Result, call, check, create, failed, handle};
 
-handle!(
-    /// Runs commands in the order they were given.
-    pub Queue,
-    clReleaseCommandQueue
-);
+handle!(pub(super) RawQueue, clReleaseCommandQueue);
 handle!(
     /// The state of one command.
     pub Event,
     clReleaseEvent
 );
 
+/// Runs commands in the order they were given.
+#[derive(Debug)]
+pub struct Queue {
+    pub(super) raw: RawQueue,
+    /// A launch of this many work-groups fills the device.
+    pub(super) full: usize,
+    /// The launches that may take long. Only its own event tells whether a command failed, as one
+    /// does that a watchdog stops, and the others are too many to have one each.
+    watched: Mutex<VecDeque<Event>>,
+}
+
+/// An upload that is under way. Dropping it waits until the driver has finished with the bytes.
+pub struct Upload<'a>(Event, PhantomData<&'a [u8]>);
+
+impl Upload<'_> {
+    pub fn finish(self) -> Result<()> {
+        self.0.wait()
+    }
+}
+
+impl Drop for Upload<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.wait();
+    }
+}
+
 impl Queue {
     pub fn new(context: &Context) -> Result<Self> {
+        let units = context.device.number(cl3::device::CL_DEVICE_MAX_COMPUTE_UNITS) as usize;
         let (context, device) = (context.raw.0, context.device.0);
-        create!(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE)).map(Self)
+        let raw = create!(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE))?;
+        Ok(Self { raw: RawQueue::own(raw), full: 8 * units, watched: Mutex::default() })
+    }
+
+    pub(super) fn watch(&self, launch: &Event) -> Result<()> {
+        let launch = launch.share()?;
+        self.watched.lock().push_back(launch);
+        Ok(())
+    }
+
+    /// The latest launch that may take long, unless it is known to have ended.
+    pub fn last_watched(&self) -> Result<Option<Event>> {
+        self.watched.lock().back().map(Event::share).transpose()
+    }
+
+    /// Forgets the watched launches that have ended, and fails if any of them did.
+    pub fn check_watched(&self) -> Result<()> {
+        let (mut watched, mut outcome) = (self.watched.lock(), Ok(()));
+        while let Some(state) = watched.front().map(Event::is_complete).filter(|s| *s != Ok(false))
+        {
+            outcome = outcome.and(state.map(drop));
+            watched.pop_front();
+        }
+        outcome
+    }
+
+    /// Makes a GPU's driver find the memory for a new buffer. Left alone, it would do so at the
+    /// first use, and report a lack of memory as a failure of that.
+    pub fn make_resident(&self, buffer: &Buffer) -> Result<()> {
+        let undefined = cl3::memory::CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+        let (queue, buffer) = (self.raw.0, &raw const buffer.0);
+        call!(clEnqueueMigrateMemObjects(queue, 1, buffer, undefined, 0, null(), null_mut()))
+    }
+
+    /// Sets the first `size` bytes of the buffer.
+    pub fn fill(&self, target: &Buffer, size: usize, byte: u8) -> Result<()> {
+        let (queue, pattern) = (self.raw.0, (&raw const byte).cast());
+        call!(clEnqueueFillBuffer(queue, target.0, pattern, 1, 0, size, 0, null(), null_mut()))
     }
 
     /// Waits for earlier commands, then fills `bytes` from the buffer.
     pub fn read(&self, source: &Buffer, offset: usize, bytes: &mut [u8]) -> Result<()> {
         let (size, host) = (bytes.len(), bytes.as_mut_ptr().cast());
-        call!(clEnqueueReadBuffer(self.0, source.0, 1, offset, size, host, 0, null(), null_mut()))
+        call!(clEnqueueReadBuffer(
+            self.raw.0,
+            source.0,
+            1,
+            offset,
+            size,
+            host,
+            0,
+            null(),
+            null_mut()
+        ))
     }
 
-    /// Copies `bytes` into the buffer, and returns when the driver has finished with them.
-    pub fn write(&self, target: &Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
-        let (size, host) = (bytes.len(), bytes.as_ptr().cast());
-        call!(clEnqueueWriteBuffer(self.0, target.0, 1, offset, size, host, 0, null(), null_mut()))
+    /// Starts copying `bytes` into the buffer.
+    pub(crate) fn start_upload<'a>(
+        &self,
+        target: &Buffer,
+        offset: usize,
+        bytes: &'a [u8],
+    ) -> Result<Upload<'a>> {
+        Ok(Upload(self.enqueue_write(target, offset, bytes)?, PhantomData))
+    }
+
+    /// The caller keeps `bytes` until the event has completed.
+    fn enqueue_write(&self, target: &Buffer, offset: usize, bytes: &[u8]) -> Result<Event> {
+        let (queue, size, host) = (self.raw.0, bytes.len(), bytes.as_ptr().cast());
+        Event::from_call(|event| {
+            call!(clEnqueueWriteBuffer(queue, target.0, 0, offset, size, host, 0, null(), event))
+        })
     }
 
     /// Copies `bytes` into the buffer without waiting for earlier commands.
@@ -45,18 +130,16 @@ impl Queue {
             drop(unsafe { Box::from_raw(bytes.cast::<Vec<u8>>()) });
         }
 
-        let (size, host) = (bytes.len(), bytes.as_ptr().cast());
-        let done = Event::from_call(|event| {
-            call!(clEnqueueWriteBuffer(self.0, target.0, 0, offset, size, host, 0, null(), event))
-        })?;
+        let done = self.enqueue_write(target, offset, &bytes)?;
         let bytes = Box::into_raw(Box::new(bytes)).cast();
         call!(clSetEventCallback(done.0, query::CL_COMPLETE, Some(free), bytes))
     }
 
     /// An event that completes after every command given so far.
     pub fn marker(&self) -> Result<Event> {
-        let marker =
-            Event::from_call(|event| call!(clEnqueueMarkerWithWaitList(self.0, 0, null(), event)))?;
+        let marker = Event::from_call(|event| {
+            call!(clEnqueueMarkerWithWaitList(self.raw.0, 0, null(), event))
+        })?;
         // Another queue may wait for an event only after its own queue was flushed.
         self.flush()?;
         Ok(marker)
@@ -64,17 +147,17 @@ impl Queue {
 
     /// Holds later commands back until `event` completes. The host does not wait.
     pub fn wait_for(&self, event: &Event) -> Result<()> {
-        call!(clEnqueueBarrierWithWaitList(self.0, 1, &raw const event.0, null_mut()))
+        call!(clEnqueueBarrierWithWaitList(self.raw.0, 1, &raw const event.0, null_mut()))
     }
 
     /// Sends the commands given so far to the device.
     pub fn flush(&self) -> Result<()> {
-        call!(clFlush(self.0))
+        call!(clFlush(self.raw.0))
     }
 
     /// Waits for every command given so far.
     pub fn finish(&self) -> Result<()> {
-        call!(clFinish(self.0))
+        call!(clFinish(self.raw.0))
     }
 }
 
@@ -82,7 +165,12 @@ impl Event {
     pub(super) fn from_call(enqueue: impl FnOnce(*mut *mut c_void) -> Result<()>) -> Result<Self> {
         let mut event = null_mut();
         enqueue(&raw mut event)?;
-        Ok(Self(event))
+        Ok(Self::own(event))
+    }
+
+    /// Another handle of the same event.
+    pub fn share(&self) -> Result<Self> {
+        call!(clRetainEvent(self.0)).map(|()| Self::own(self.0))
     }
 
     pub fn wait(&self) -> Result<()> {
@@ -108,6 +196,7 @@ impl Event {
     }
 
     fn time(&self, which: u32) -> Result<Duration> {
+        super::check_not_forked()?;
         let time = query::get_event_profiling_info(self.0, which);
         Ok(Duration::from_nanos(time.map_err(failed("clGetEventProfilingInfo"))?.to_ulong()))
     }

@@ -33,9 +33,10 @@ type Specialised = Arc<(Kernel, [usize; 3])>;
 impl Function {
     pub(super) fn from_cuda(
         module: Arc<Module>,
-        kernel: Kernel,
+        mut kernel: Kernel,
         signature: &Signature,
     ) -> Result<Self> {
+        kernel.is_watched = true;
         if signature.follows_pointers && !module.device.has_real_addresses()? {
             let name = &signature.cuda_name;
             bail!(
@@ -53,8 +54,21 @@ impl Function {
         })
     }
 
-    pub(super) fn from_opencl(module: Arc<Module>, kernel: Kernel) -> Result<Self> {
-        let slots = kernel.parameters()?.into_iter().map(Slot::from_opencl).collect();
+    pub(super) fn from_opencl(module: Arc<Module>, mut kernel: Kernel) -> Result<Self> {
+        kernel.is_watched = true;
+        let parameters = kernel.parameters()?;
+        // A driver would take the bytes that we pass for the address of such an object.
+        let is_object =
+            |name: &str| name == "sampler_t" || name.starts_with("image") && name.ends_with("_t");
+        if let Some(object) = parameters.iter().find(|parameter| is_object(&parameter.type_name)) {
+            let (name, kind) = (&object.name, &object.type_name);
+            bail!(
+                Unsupported,
+                "'{name}' of {} is a {kind}, and ClPy has none to pass",
+                kernel.name
+            );
+        }
+        let slots = parameters.into_iter().map(Slot::from_opencl).collect();
         Ok(Self { module, kernel, slots, signature: None, by_block: Mutex::default() })
     }
 
@@ -87,7 +101,6 @@ impl Function {
         values: &[Value],
     ) -> Result<()> {
         let (device, name) = (self.module.device, self.name());
-        self.check_sizes(grid, block, shared_bytes)?;
         if values.len() != self.slots.len() {
             bail!(
                 Type,
@@ -100,6 +113,33 @@ impl Function {
         for (slot, value) in self.slots.iter().zip(values) {
             passed.push(slot.accept(value, device)?);
         }
+        let local =
+            passed.iter().map(|each| if let Passed::Local(size) = each { *size } else { 0 });
+        self.check_sizes(grid, block, local.fold(shared_bytes, usize::saturating_add))?;
+        let mut guarded = vec![];
+        for (slot, each) in self.slots.iter().zip(&passed).filter(|_| device.is_checked) {
+            if let Passed::Memory { array, writes: true, .. } = each {
+                array.place_guard()?;
+                guarded.push((&slot.name, array.clone()));
+            }
+        }
+        self.run(grid, block, shared_bytes, passed)?;
+        for (parameter, array) in guarded {
+            if !array.is_guard_intact()? {
+                bail!(Kernel, "the kernel {name} wrote past the end of '{parameter}'");
+            }
+        }
+        Ok(())
+    }
+
+    fn run(
+        &self,
+        grid: [usize; 3],
+        block: [usize; 3],
+        shared_bytes: usize,
+        passed: SmallVec<[Passed; 8]>,
+    ) -> Result<()> {
+        let (device, name) = (self.module.device, self.name());
         let Some(signature) = &self.signature else {
             return self.launch_opencl(WorkSize { groups: grid, group_size: block }, passed);
         };
@@ -197,7 +237,8 @@ impl Function {
         }
         if special.is_none() {
             let split = signature.can_split_blocks();
-            let kernel = self.module.specialise(&signature.mangled_name, block, split)?;
+            let mut kernel = self.module.specialise(&signature.mangled_name, block, split)?;
+            kernel.is_watched = true;
             let limit = kernel.limits.max_group_size.min(device.capabilities().max_group_size);
             let group = if split { largest_part(block, limit) } else { block };
             special = Some(
@@ -218,17 +259,31 @@ impl Function {
 
     /// OpenCL C has no offsets, so a view that starts inside its buffer goes through a copy.
     fn launch_opencl(&self, size: WorkSize, mut passed: SmallVec<[Passed; 8]>) -> Result<()> {
-        let mut write_back = vec![];
+        let mut written: Vec<(Array, Option<Array>)> = vec![];
         for each in &mut passed {
-            if let Passed::Memory { array, offset: 1.., writes } = each {
-                let own = array.spanned()?;
-                *array = own.copy(Order::C)?;
-                write_back.extend(writes.then(|| (own, array.clone())));
+            let Passed::Memory { array, offset, writes } = each else { continue };
+            let own = if *offset > 0 { array.spanned()? } else { array.clone() };
+            let mut copy = (*offset > 0).then(|| own.copy(Order::C)).transpose()?;
+            // Writing one copy back would undo what was written to the same memory elsewhere.
+            for (other, others_copy) in written.iter().filter(|_| *writes) {
+                if other.is_same_view(&own) {
+                    copy.clone_from(others_copy);
+                } else if (copy.is_some() || others_copy.is_some()) && own.overlaps(other) {
+                    bail!(
+                        Value,
+                        "{} may write two views that overlap; declare one pointer const, or pass the whole array and an offset",
+                        self.name()
+                    );
+                }
             }
+            *array = copy.clone().unwrap_or_else(|| own.clone());
+            written.extend(writes.then_some((own, copy)));
         }
         let parameters: Vec<_> = passed.iter().map(Passed::parameter).collect();
         self.module.device.launch(&self.kernel, size, &parameters)?;
-        write_back.iter().try_for_each(|(own, copy)| own.assign(copy.into()))
+        written
+            .iter()
+            .try_for_each(|(own, copy)| copy.iter().try_for_each(|copy| own.assign(copy.into())))
     }
 }
 
@@ -245,10 +300,21 @@ impl Passed {
 }
 
 impl Array {
+    fn bounds(&self) -> (isize, isize) {
+        crate::layout::Access::new(self.shape(), self.offset(), self.strides()).bounds(self.shape())
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|array| {
+            let ((low, high), size) = (array.bounds(), array.dtype().size() as isize);
+            low * size..(high + 1) * size
+        });
+        self.shares_storage(other) && own.start < others.end && others.start < own.end
+    }
+
     /// The storage from this view's first element to its last, as one axis.
     fn spanned(&self) -> Result<Self> {
-        let (low, high) = crate::layout::Access::new(self.shape(), self.offset(), self.strides())
-            .bounds(self.shape());
+        let (low, high) = self.bounds();
         if low < self.offset() {
             bail!(Value, "an OpenCL C kernel cannot take a view with negative strides");
         }

@@ -58,7 +58,7 @@ impl Gemm {
             [a, b].map(|x| if x.is_transposed { CLBlastTransposeYes } else { CLBlastTransposeNo });
         let [a_buffer, b_buffer, c_buffer] = buffers.map(|buffer| generated::cl_mem(buffer.0));
         let (mut queue, mut event) =
-            (generated::cl_command_queue(queue.0), generated::cl_event(null_mut()));
+            (generated::cl_command_queue(queue.raw.0), generated::cl_event(null_mut()));
         macro_rules! gemm {
             ($function:ident, $real:ty) => {
                 // SAFETY: the handles are live, and CLBlast checks the sizes against the buffers.
@@ -88,7 +88,7 @@ impl Gemm {
             };
         }
         match if self.is_double { gemm!(CLBlastDgemm, f64) } else { gemm!(CLBlastSgemm, f32) } {
-            Ok(_) => Ok(Event(event.0)),
+            Ok(_) => Ok(Event::own(event.0)),
             Err(generated::Error::Failed(call, status)) => Err(Status { call, code: status.0 }),
             Err(generated::Error::Missing(_)) => Err(missing),
         }

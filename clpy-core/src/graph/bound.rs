@@ -1,0 +1,181 @@
+//! Commands that do not fuse: kernels of their own, libraries' routines and transfers. Each is
+//! bound to the storage that it touches, and takes its place among the deferred work on that.
+
+use std::sync::Arc;
+
+use parking_lot::MutexGuard;
+use smallvec::SmallVec;
+
+use super::execute::{Label, enqueue};
+use super::node::{Effect, NodeId, State, Work};
+use super::{Graph, Storage};
+use crate::device::{Device, Stream, Ticket};
+use crate::host::{self, Origin};
+use crate::layout::{Access, Shape};
+use crate::opencl::{self, Argument, Buffer, Event, Kernel, Queue, WorkSize};
+use crate::ops::COPY;
+use crate::{DType, Result, profile};
+
+/// A kernel parameter that is storage.
+#[derive(Clone, Copy)]
+pub(crate) struct Binding<'a> {
+    pub storage: &'a Storage,
+    pub writes: bool,
+}
+
+impl Device {
+    /// Stores each binding's storage, and gives a written one a buffer that nothing else reads.
+    fn settle(
+        &self,
+        bindings: &[Binding],
+        stream: &Arc<Stream>,
+        origin: Origin,
+    ) -> Result<MutexGuard<'_, Graph>> {
+        let targets = |graph: &mut Graph| {
+            for Binding { storage, .. } in bindings.iter().filter(|binding| binding.writes) {
+                let base = storage.node(graph);
+                if graph[base].readers > 0 {
+                    let claim = Work {
+                        op: &COPY.loops[0],
+                        output: 0,
+                        dtype: DType::Bool,
+                        shape: Shape::from_slice(&[0]),
+                        arguments: SmallVec::new(),
+                        effect: Effect::Update { base, region: Access::dense(&[0]) },
+                        stream: stream.clone(),
+                        sequence: 0,
+                        computed_before: false,
+                    };
+                    let node = graph.insert_pending(claim, storage.bytes, origin);
+                    storage.move_to(graph, node);
+                }
+            }
+            bindings.iter().map(|binding| binding.storage.node(graph)).collect()
+        };
+        let (graph, _) = match self.evaluate(targets) {
+            Err(error) if error.is_out_of_memory() => {
+                self.reclaim()?;
+                self.evaluate(targets)
+            }
+            evaluated => evaluated,
+        }?;
+        for binding in bindings {
+            graph[binding.storage.node(&graph)].block()?.order(stream, binding.writes)?;
+        }
+        Ok(graph)
+    }
+
+    /// Stores `storage`, and keeps it in that buffer for good.
+    pub(super) fn pin(&self, storage: &Storage) -> Result<()> {
+        let binding = Binding { storage, writes: false };
+        let mut graph = self.settle(&[binding], &self.current_stream(), Origin::default())?;
+        let node = storage.node(&graph);
+        graph[node].pinned = true;
+        Ok(())
+    }
+
+    /// Runs a kernel that cannot fuse. `arguments` gets the buffer of each binding.
+    pub(crate) fn launch_bound<'a>(
+        &self,
+        kernel: &Kernel,
+        size: WorkSize,
+        bindings: &[Binding],
+        arguments: impl Iterator<Item = Option<Argument<'a>>>,
+    ) -> Result<()> {
+        let (origin, stream) = (Origin::current(), self.current_stream());
+        let mut graph = self.settle(bindings, &stream, origin)?;
+        let blocks = bindings.iter().map(|binding| graph[binding.storage.node(&graph)].block());
+        let mut buffers = blocks.flatten().map(|block| Argument::Buffer(&block.buffer));
+        let arguments = arguments.filter_map(|argument| argument.or_else(|| buffers.next()));
+        let label = Label { name: &kernel.name, interpreted: false, origin };
+        let ticket = enqueue(&stream, kernel, size, arguments, label)?;
+        for Binding { storage, writes } in bindings {
+            let node = storage.node(&graph);
+            graph.note(node, *writes, &ticket, origin);
+        }
+        drop(graph);
+        stream.pace()
+    }
+
+    /// Lets a library enqueue its own kernels. It may compile them first, so no lock is held, and
+    /// no other thread may be using any part of the storage that it writes.
+    pub(crate) fn call_bound<const N: usize>(
+        &self,
+        name: &str,
+        bindings: [Binding; N],
+        call: impl FnOnce(&Queue, [&Buffer; N]) -> opencl::Result<Event> + Send,
+    ) -> Result<()> {
+        let (origin, stream) = (Origin::current(), self.current_stream());
+        let mut graph = self.settle(&bindings, &stream, origin)?;
+        let nodes = bindings.map(|binding| binding.storage.node(&graph));
+        let buffers = nodes.iter().map(|&node| Ok(graph[node].block()?.buffer.clone()));
+        let buffers = buffers.collect::<Result<Vec<_>>>()?;
+        nodes.iter().for_each(|&node| graph[node].readers += 1);
+        let call = || call(stream.queue(), std::array::from_fn(|index| &*buffers[index]));
+        let event = MutexGuard::unlocked(&mut graph, || host::blocking(call));
+        let ticket = stream.issue();
+        for (node, binding) in nodes.into_iter().zip(bindings) {
+            graph.note(node, binding.writes, &ticket, origin);
+            graph.drop_reader(node);
+        }
+        drop(graph);
+        let event = Some(Arc::new(event?));
+        profile::record(|report| {
+            let (name, time, event) = (name.to_owned(), Default::default(), event.clone());
+            report.launches.push(profile::Launch { name, interpreted: false, origin, time, event });
+        });
+        stream.pace()
+    }
+
+    /// Replaces bytes of `storage` with a copy of `bytes`, which the caller may change at once.
+    pub(crate) fn upload(&self, storage: &Storage, offset: usize, bytes: &[u8]) -> Result<()> {
+        let (origin, stream) = (Origin::current(), self.current_stream());
+        // Each write is enqueued under the lock, or another thread that wrote elsewhere in the
+        // storage could move it to a new buffer meanwhile.
+        self.write(&stream, offset, bytes, |write| {
+            let mut graph = self.settle(&[Binding { storage, writes: true }], &stream, origin)?;
+            let node = storage.node(&graph);
+            let outcome = write(&graph[node].block()?.buffer);
+            // Even one that failed may have been enqueued.
+            graph.note(node, true, &stream.issue(), origin);
+            Ok(outcome?)
+        })?;
+        profile::record(|report| report.uploads.add(bytes.len()));
+        stream.pace()
+    }
+
+    pub(crate) fn download(
+        &self,
+        storage: &Storage,
+        offset: usize,
+        bytes: &mut [u8],
+    ) -> Result<()> {
+        let stream = self.current_stream();
+        let mut graph =
+            self.settle(&[Binding { storage, writes: false }], &stream, Origin::default())?;
+        let node = storage.node(&graph);
+        let (buffer, origin) = (graph[node].block()?.buffer.clone(), graph[node].origin);
+        // Counting as a reader keeps the buffer from being reused or overwritten meanwhile.
+        graph[node].readers += 1;
+        let read = MutexGuard::unlocked(&mut graph, || self.read(&stream, &buffer, offset, bytes));
+        // Another thread's wait may have been the one that was told of a failure.
+        let outcome = read.and_then(|()| graph[node].block().map(drop));
+        graph.drop_reader(node);
+        drop(graph);
+        outcome.map_err(|error| error.at(origin))?;
+        profile::record(|report| report.downloads.add(bytes.len()));
+        Ok(())
+    }
+}
+
+impl Graph {
+    fn note(&mut self, node: NodeId, writes: bool, ticket: &Ticket, origin: Origin) {
+        if let State::Stored { block, ticket: written } = &mut self[node].state {
+            block.note(ticket, writes);
+            if writes {
+                *written = Some(ticket.clone());
+                self[node].origin = origin;
+            }
+        }
+    }
+}
