@@ -24,7 +24,7 @@ mod unit;
 
 pub use cursor::{Constant, Cursor};
 pub use kinds::{BinaryOperator, Kind, TypeKind, UnaryOperator};
-pub use load::load;
+pub use load::{libraries, load};
 pub use source::{Extent, Place, Position};
 pub use spelled::SpelledType;
 pub use types::Type;

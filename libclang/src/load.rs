@@ -42,11 +42,8 @@ pub fn load() -> Result<(), Error> {
 fn find() -> Result<Arc<SharedLibrary>, Error> {
     // Otherwise libclang parses on a thread of its own, whose small stack deep sources overflow.
     set_variable("LIBCLANG_NOTHREADS", Path::new("1"));
-    if let Some(path) = env::var_os("LIBCLANG_PATH").filter(|path| !path.is_empty()) {
-        return open(Path::new(&path));
-    }
     let mut outcome = Err(Error::NotFound);
-    for path in candidates() {
+    for path in libraries() {
         outcome = open(&path);
         if outcome.is_ok() {
             break;
@@ -55,7 +52,11 @@ fn find() -> Result<Arc<SharedLibrary>, Error> {
     outcome
 }
 
-fn candidates() -> impl Iterator<Item = PathBuf> {
+/// What [`load`] tries, in order.
+pub fn libraries() -> Vec<PathBuf> {
+    if let Some(path) = env::var_os("LIBCLANG_PATH").filter(|path| !path.is_empty()) {
+        return vec![path.into()];
+    }
     let executable = env::current_exe().unwrap_or_default();
     let prefix = executable.ancestors().nth(2).unwrap_or(Path::new(""));
     let prefix = glob::Pattern::escape(&prefix.to_string_lossy());
@@ -65,6 +66,7 @@ fn candidates() -> impl Iterator<Item = PathBuf> {
         .chain(ON_SYSTEM.map(String::from))
         .filter_map(|pattern| glob::glob(&pattern).ok())
         .flat_map(|paths| paths.flatten().collect::<Vec<_>>().into_iter().rev())
+        .collect()
 }
 
 fn open(path: &Path) -> Result<Arc<SharedLibrary>, Error> {

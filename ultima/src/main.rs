@@ -12,7 +12,7 @@ use ultima::{Error, Options, Translation};
 
 /// Translates CUDA C++ kernels to OpenCL C.
 #[derive(Parser)]
-#[command(name = "ultima", version)]
+#[command(name = "ultima", version, long_version = long_version())]
 struct Arguments {
     /// The CUDA source, or - for standard input
     input: PathBuf,
@@ -36,6 +36,13 @@ struct Arguments {
     /// input, and print the outcome as JSON
     #[arg(long, value_name = "OPTIONS", value_parser = parse_options)]
     machine: Option<Options>,
+}
+
+/// The version, then each libclang that may be used. `libraries_of` reads this.
+fn long_version() -> &'static str {
+    let lines =
+        libclang::libraries().into_iter().map(|path| format!("\nlibclang: {}", path.display()));
+    [env!("CARGO_PKG_VERSION").to_owned()].into_iter().chain(lines).collect::<String>().leak()
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sync>> {

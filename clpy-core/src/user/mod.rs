@@ -8,6 +8,7 @@ mod arguments;
 mod function;
 mod module;
 mod operation;
+mod translations;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,6 +18,7 @@ pub use function::Function;
 pub use module::Module;
 pub use ultima_interface::{Options, Translation, texture};
 
+use crate::cache::DiskCache;
 use crate::device::Device;
 use crate::{Error, Result, host};
 
@@ -47,10 +49,31 @@ impl Translator {
         if device.capabilities().inline_ptx {
             options.target.features.push(ultima_interface::Feature::Nvidia);
         }
-        let (name, text) = (&source.name, source.text.as_bytes());
-        host::blocking(|| {
-            ultima_interface::translate_in_child(&self.executable, name, text, &options, TIME_LIMIT)
-        })
-        .map_err(|error| Error::Compile(error.to_string()))
+        host::blocking(|| self.load_or_translate(&source.name, &source.text, &options))
+    }
+
+    fn load_or_translate(&self, name: &str, text: &str, options: &Options) -> Result<Translation> {
+        let (disk, executable) = (DiskCache::global(), &self.executable);
+        let key = translations::key(executable, name, text, options);
+        let kept = key.and_then(|key| serde_json::from_slice(&disk.read(key)?).ok());
+        if let Some(translation) = kept {
+            return Ok(translation);
+        }
+        let translation = ultima_interface::translate_in_child(
+            executable,
+            name,
+            text.as_bytes(),
+            options,
+            TIME_LIMIT,
+        )
+        .map_err(|error| Error::Compile(error.to_string()))?;
+        // A header may have been saved meanwhile.
+        if let Some(key) = key
+            && translations::key(executable, name, text, options) == Some(key)
+            && let Ok(json) = serde_json::to_vec(&translation)
+        {
+            disk.write(key, &json);
+        }
+        Ok(translation)
     }
 }

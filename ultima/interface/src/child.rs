@@ -1,7 +1,7 @@
 //! Runs the `ultima` command, so that no source can crash or hang the caller.
 
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
@@ -20,6 +20,13 @@ pub fn translate_in_child(
     run(executable, path, source, options, limit).unwrap_or_else(|error| {
         Err(Diagnostic::error(format!("cannot run {}: {error}", executable.display())).into())
     })
+}
+
+/// The copies of libclang among which `executable` chooses.
+pub fn libraries_of(executable: &Path) -> io::Result<Vec<PathBuf>> {
+    let output = Command::new(executable).arg("--version").output()?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    Ok(text.lines().filter_map(|line| line.strip_prefix("libclang: ")).map(Into::into).collect())
 }
 
 fn run(

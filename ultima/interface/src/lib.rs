@@ -9,7 +9,7 @@ pub mod texture;
 
 use serde::{Deserialize, Serialize};
 
-pub use child::translate_in_child;
+pub use child::{libraries_of, translate_in_child};
 pub use diagnostic::{Diagnostic, Error, Location};
 pub use options::{Feature, Options, Standard, Target};
 pub use reflect::Reflection;
