@@ -48,7 +48,7 @@ _default_pinned_memory_pool = get_default_pinned_memory_pool()
 
 def __getattr__(name: str) -> _typing.Any:
     """Imports the larger subpackages on first use."""
-    if name in ("fft", "linalg", "opencl", "polynomial", "random", "testing", "typing"):
+    if name in ("cublas", "fft", "linalg", "opencl", "polynomial", "random", "testing", "typing"):
         return _importlib.import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
