@@ -53,6 +53,12 @@ def stacked_identity(batch: tuple[int, ...], order: int, dtype: Any) -> Any:
     return cupy.broadcast_to(cupy.eye(order, dtype=dtype), (*batch, order, order))
 
 
+def fft_route(a: Any, s: Any = None, axes: Any = None, *_: Any, **__: Any) -> str:
+    """The tests of plans ask whether one can be made. Here it can for any axes that exist."""
+    count = len(axes if axes is not None else s if s is not None else a.shape)
+    return "together" if count else "one by one"
+
+
 def ignore(*arguments: Any) -> None:
     pass
 
@@ -133,8 +139,9 @@ def install(sdist: Path, own_testing: bool = False) -> None:
     provide_private_compiler_names()
     provide("cupy._core", get_size=importlib.import_module("clpy.random._request").shape_of)
     provide("cupy._core._gufuncs", _GUFunc=provide("cupyx").GeneralizedUFunc)
-    routes = ["_default_fft_func", "_fft", "_fftn", "_size_last_transform_axis"]
-    provide("cupy.fft._fft", **dict.fromkeys(routes))
+    routes = {"_fft": "one by one", "_fftn": "together", "_size_last_transform_axis": None}
+    provide("cupy.fft._fft", **routes, _default_fft_func=fft_route)
+    provide("cupyx.scipy", _scipy_available=True)
     provide("cupyx.cusolver", check_availability=lambda routine: True)
     provide("cupy.cublas", get_batched_gesv_limit=ignore, set_batched_gesv_limit=ignore)
     provide("cupy.linalg._util", stacked_identity=stacked_identity)

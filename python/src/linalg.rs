@@ -7,7 +7,16 @@ use crate::errors::Result;
 use crate::ndarray::NdArray;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, solve, solve_triangular, cholesky, qr, spectrum);
+    crate::add_functions!(
+        module,
+        solve,
+        lu,
+        exchanged_rows,
+        solve_triangular,
+        cholesky,
+        qr,
+        spectrum
+    );
     module.add("LARGEST_SPECTRUM", linalg::LARGEST_SPECTRUM)
 }
 
@@ -15,6 +24,17 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
 fn solve(a: PyRef<NdArray>, b: Option<PyRef<NdArray>>) -> Result<(NdArray, NdArray)> {
     let solution = linalg::solve(&a.array, b.as_ref().map(|b| &b.array))?;
     Ok((solution.x.into(), solution.diagonal.into()))
+}
+
+#[pyfunction]
+fn lu(a: PyRef<NdArray>) -> Result<(NdArray, NdArray)> {
+    let (factors, pivots) = linalg::lu(&a.array)?;
+    Ok((factors.into(), pivots.into()))
+}
+
+#[pyfunction]
+fn exchanged_rows(b: PyRef<NdArray>, pivots: PyRef<NdArray>) -> Result<NdArray> {
+    Ok(linalg::exchanged_rows(&b.array, &pivots.array)?.into())
 }
 
 #[pyfunction]

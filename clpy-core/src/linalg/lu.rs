@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::panel::{PANEL, factorise, middle};
 use super::stack::Stack;
 use super::triangular::{Triangle, check_sides, exchange_rows, substitute};
+use crate::error::bail;
 use crate::opencl::Argument;
 use crate::primitives::template::{Define, Grid, Pass, Template, template};
-use crate::{Array, DType, Order, Result};
+use crate::{Array, DType, Order, Result, layout, ops};
 
 static TINY: Template = template!("tiny" using "teams");
 
@@ -48,6 +49,39 @@ pub fn solve(a: &Array, b: Option<&Array>) -> Result<Solution> {
     Ok(Solution { x: x.array, diagonal })
 }
 
+/// LU of matrices of any shape: both factors in one matrix, and the row that each was exchanged
+/// with in its turn. The unit diagonal of L is not stored.
+pub fn lu(a: &Array) -> Result<(Array, Array)> {
+    let a = Stack::of(a)?;
+    let (shape, steps) = ([a.count, a.rows], a.rows.min(a.columns));
+    let pivots = Array::ramp(&shape, 0, &[0, 1])?.copy(Order::C)?;
+    if a.is_empty() {
+        return Ok((a.array, pivots));
+    }
+    let diagonal = Array::empty(&shape, a.dtype())?;
+    let lu = Lu { factors: a.working_copy()?, pivots, diagonal: &diagonal };
+    lu.eliminate(0..steps)?;
+    if steps < a.columns {
+        let beside = lu.factors.block(0..steps, steps..a.columns)?;
+        substitute(&lu.factors.block(0..steps, 0..steps)?, &beside, LOWER)?;
+    }
+    Ok((lu.factors.array, lu.pivots))
+}
+
+/// A copy of `b` after the exchanges that [`lu`] lists. Pivots wrap, as any index does.
+pub fn exchanged_rows(b: &Array, pivots: &Array) -> Result<Array> {
+    let b = Stack::of(&b.copy(Order::C)?)?;
+    if pivots.shape() != [b.count, b.rows] {
+        bail!(Value, "pivots {} do not fit {} rows", layout::show(pivots.shape()), b.rows);
+    }
+    if !b.is_empty() {
+        let wide = pivots.astype(DType::Int64, Order::C)?;
+        let wrapped = ops::REMAINDER.apply(&[(&wide).into(), (b.rows as i64).into()])?;
+        exchange_rows(&b, &wrapped, 0..b.rows, 0)?;
+    }
+    Ok(b.array)
+}
+
 struct Lu<'a> {
     factors: Stack,
     pivots: Array,
@@ -63,7 +97,7 @@ impl Lu<'_> {
             let sizes = [order, columns.start].map(Pass::Size);
             let panel = a.block(columns.start..order, columns.clone())?;
             factorise("lu_panel", &panel, &[outputs, sizes].concat())?;
-            if columns.len() == order {
+            if columns.len() == a.columns {
                 return Ok(());
             }
             return exchange_rows(a, &self.pivots, columns.clone(), columns.len());

@@ -13,6 +13,6 @@ mod triangular;
 
 pub use cholesky::cholesky;
 pub use jacobi::{LARGEST_SPECTRUM, Spectrum, spectrum};
-pub use lu::{Solution, solve};
+pub use lu::{Solution, exchanged_rows, lu, solve};
 pub use qr::{Qr, qr};
 pub use triangular::{Triangle, solve_triangular};

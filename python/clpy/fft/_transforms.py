@@ -17,7 +17,7 @@ __all__ += ["irfft", "irfft2", "irfftn", "rfft", "rfft2", "rfftn"]
 Axes: TypeAlias = Sequence[int] | None
 Norm: TypeAlias = str | None
 
-_OPPOSITE: dict[Norm, str] = {None: "forward", "backward": "forward", "forward": "backward"}
+OPPOSITE: dict[Norm, str] = {None: "forward", "backward": "forward", "forward": "backward"}
 
 
 def _scale(job: Job, norm: Norm, is_inverse: bool) -> float:
@@ -66,9 +66,16 @@ def _resized(a: ndarray, axis: int, extent: int, order: list[int]) -> ndarray:
     return padded
 
 
-def _transform(
-    a: ndarray, s: Lengths, axes: Axes, norm: Norm, kind: Kind, is_inverse: bool
+def transform(
+    a: ndarray,
+    s: Lengths,
+    axes: Axes,
+    norm: Norm,
+    kind: Kind,
+    is_inverse: bool,
+    overwrites: bool = False,
 ) -> ndarray:
+    """With `overwrites`, complex steps that keep the shape work in `a` itself."""
     job = describe(a, s, axes, kind)
     if not job.steps:
         return a
@@ -79,8 +86,8 @@ def _transform(
     for part, step in zip(parts, job.steps, strict=True):
         source = _resized(result, step.axis, step.given, order)
         made = code.lower() if step.is_real and is_inverse else code
-        # A step overwrites the result of the one before, but never the input.
-        if step is job.steps[0] or step.is_real or source is not result:
+        # A step overwrites the result of the one before, and the input only if asked.
+        if (step is job.steps[0] and not overwrites) or step.is_real or source is not result:
             result = _empty(source, step.axis, step.made, made, order)
         factor = scale if step is job.steps[-1] else 1.0
         part.run(source.swapaxes(step.axis, -1), result.swapaxes(step.axis, -1), is_inverse, factor)
@@ -89,7 +96,7 @@ def _transform(
     return result.astype("e") if is_half else result
 
 
-def _lengths(a: ndarray, s: Lengths, axes: Axes) -> Lengths:
+def whole_lengths(a: ndarray, s: Lengths, axes: Axes) -> Lengths:
     """`s` with each -1 replaced by the extent of its axis."""
     if s is None or -1 not in s or (axes is not None and len(axes) != len(s)):
         return s
@@ -99,53 +106,53 @@ def _lengths(a: ndarray, s: Lengths, axes: Axes) -> Lengths:
 
 def fft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -> ndarray:
     """The discrete Fourier transform along an axis."""
-    return _transform(a, (n,), (axis,), norm, "C2C", False)
+    return transform(a, (n,), (axis,), norm, "C2C", False)
 
 
 def ifft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -> ndarray:
     """The inverse of `fft`."""
-    return _transform(a, (n,), (axis,), norm, "C2C", True)
+    return transform(a, (n,), (axis,), norm, "C2C", True)
 
 
 def rfft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -> ndarray:
     """The transform of real input, at the frequencies that are not negative."""
-    return _transform(a, (n,), (axis,), norm, "R2C", False)
+    return transform(a, (n,), (axis,), norm, "R2C", False)
 
 
 def irfft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -> ndarray:
     """The inverse of `rfft`. `n` is the length of the result, which is otherwise even."""
-    return _transform(a, (n,), (axis,), norm, "C2R", True)
+    return transform(a, (n,), (axis,), norm, "C2R", True)
 
 
 def hfft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -> ndarray:
     """The real transform of a signal with Hermitian symmetry, from its first half."""
     conjugate = a.conj() if device_array(a).dtype.kind == "c" else a
-    return irfft(conjugate, n, axis, _OPPOSITE.get(norm, norm))
+    return irfft(conjugate, n, axis, OPPOSITE.get(norm, norm))
 
 
 def ihfft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -> ndarray:
     """The inverse of `hfft`."""
-    return rfft(a, n, axis, _OPPOSITE.get(norm, norm)).conj()
+    return rfft(a, n, axis, OPPOSITE.get(norm, norm)).conj()
 
 
 def fftn(a: ndarray, s: Lengths = None, axes: Axes = None, norm: Norm = None) -> ndarray:
     """`fft` along several axes: by default the last `len(s)`, or all."""
-    return _transform(a, _lengths(a, s, axes), axes, norm, "C2C", False)
+    return transform(a, whole_lengths(a, s, axes), axes, norm, "C2C", False)
 
 
 def ifftn(a: ndarray, s: Lengths = None, axes: Axes = None, norm: Norm = None) -> ndarray:
     """The inverse of `fftn`."""
-    return _transform(a, _lengths(a, s, axes), axes, norm, "C2C", True)
+    return transform(a, whole_lengths(a, s, axes), axes, norm, "C2C", True)
 
 
 def rfftn(a: ndarray, s: Lengths = None, axes: Axes = None, norm: Norm = None) -> ndarray:
     """`rfft` along the last of `axes`, and `fft` along the others."""
-    return _transform(a, _lengths(a, s, axes), axes, norm, "R2C", False)
+    return transform(a, whole_lengths(a, s, axes), axes, norm, "R2C", False)
 
 
 def irfftn(a: ndarray, s: Lengths = None, axes: Axes = None, norm: Norm = None) -> ndarray:
     """The inverse of `rfftn`. `s` is the shape of the result."""
-    return _transform(a, _lengths(a, s, axes), axes, norm, "C2R", True)
+    return transform(a, whole_lengths(a, s, axes), axes, norm, "C2R", True)
 
 
 def fft2(a: ndarray, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None) -> ndarray:

@@ -6,6 +6,11 @@ from clpy.linalg._stacks import adjoint, check_matrices, stacked, working_dtype
 __all__ = ["solve_triangular"]
 
 
+def require_finite(*arrays: ndarray) -> None:
+    if not all(isfinite(each).all() for each in arrays):
+        raise ValueError("the arrays must not contain infs or NaNs")
+
+
 def solve_triangular(
     a: ndarray,
     b: ndarray,
@@ -26,8 +31,8 @@ def solve_triangular(
     sides = b[..., None] if b.ndim < a.ndim else b
     if sides.shape[:-1] != a.shape[:-1]:
         raise ValueError(f"b has shape {b.shape}, which does not fit {a.shape}")
-    if check_finite and not (isfinite(a).all() and isfinite(b).all()):
-        raise ValueError("the arrays must not contain infinities or NaN")
+    if check_finite:
+        require_finite(a, b)
     if trans not in (0, "N"):
         a, lower = a.mT if trans in (1, "T") else adjoint(a), not lower
     dtype = working_dtype(a, b)
