@@ -39,5 +39,6 @@ pub mod user;
 pub use array::{Array, Input, Options, Order, Parameter, Reduction, Subscript, normalize_axis};
 pub use dtype::{Casting, DType, Kind};
 pub use error::{Error, Result};
+pub use graph::{Foreign, Lease, Loan};
 pub use primitives::{Index, Selection};
 pub use scalar::{Number, Scalar};

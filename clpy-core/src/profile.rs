@@ -1,5 +1,6 @@
 //! Counts what the devices do while a [`Profile`] is running, in every thread.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -7,7 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use crate::Result;
-use crate::device::Device;
+use crate::device::{Device, Stream};
 use crate::host::Origin;
 use crate::opencl::Event;
 
@@ -16,16 +17,39 @@ pub struct Launch {
     pub name: String,
     /// Whether the interpreter ran it, in place of a kernel of its own.
     pub interpreted: bool,
+    /// What asked for its last result.
     pub origin: Origin,
+    /// What asked for each of the operations that are fused in it.
+    pub origins: Vec<Origin>,
+    pub device: usize,
+    pub stream: u64,
+    pub start: Instant,
     /// On the device.
     pub time: Duration,
-    pub(crate) event: Option<Arc<Event>>,
+    /// Until it has been read, `start` is when the launch was enqueued.
+    event: Option<Arc<Event>>,
+}
+
+impl Launch {
+    /// Takes the times from the event if its command has ended.
+    fn read_times(&mut self) -> Result<()> {
+        if let Some(event) = &self.event
+            && event.is_complete()?
+        {
+            let started = event.started()?;
+            self.time = event.ended()?.saturating_sub(started);
+            self.start += started.saturating_sub(event.enqueued()?);
+            self.event = None;
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Build {
     pub source: String,
     pub from_disk: bool,
+    pub start: Instant,
     pub time: Duration,
 }
 
@@ -67,6 +91,60 @@ pub(crate) fn record(update: impl Fn(&mut Report)) {
     }
 }
 
+/// No stream has this many commands under way, so the events of earlier ones can be let go.
+const EVENTS_KEPT: usize = 1024;
+
+thread_local! {
+    static FUSED: RefCell<Vec<Origin>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Names the operations that this thread's next launches compute.
+pub(crate) fn attribute(origins: impl FnOnce() -> Vec<Origin>) {
+    if is_running() {
+        FUSED.set(origins());
+    }
+}
+
+pub(crate) fn launched(
+    name: &str,
+    interpreted: bool,
+    origin: Origin,
+    stream: &Stream,
+    event: Option<Event>,
+) {
+    if !is_running() {
+        return;
+    }
+    let mut origins = FUSED.with_borrow(|fused| [fused, &[origin][..]].concat());
+    origins.sort_unstable_by_key(|origin| origin.0);
+    origins.dedup();
+    let launch = Launch {
+        name: name.to_owned(),
+        interpreted,
+        origin,
+        origins,
+        device: stream.device_number(),
+        stream: stream.id(),
+        start: Instant::now(),
+        time: Duration::ZERO,
+        event: event.map(Arc::new),
+    };
+    record(|report| {
+        report.launches.push(launch.clone());
+        if let Some(earlier) = report.launches.iter_mut().nth_back(EVENTS_KEPT) {
+            // A failure is reported when the profile stops.
+            let _ = earlier.read_times();
+        }
+    });
+}
+
+pub(crate) fn built(source: &str, from_disk: bool, start: Instant) {
+    let time = start.elapsed();
+    record(|report| {
+        report.builds.push(Build { source: source.to_owned(), from_disk, start, time })
+    });
+}
+
 /// Both ends synchronise, so a report holds exactly the work that was asked for in between.
 pub struct Profile {
     report: Arc<Mutex<Report>>,
@@ -87,17 +165,20 @@ impl Profile {
         Ok(Self { report, start: Instant::now() })
     }
 
+    pub fn started(&self) -> Instant {
+        self.start
+    }
+
     pub fn stop(self) -> Result<Report> {
         Device::opened().try_for_each(Device::synchronize)?;
         let mut report = std::mem::take(&mut *self.report.lock());
         report.wall_time = self.start.elapsed();
         for launch in &mut report.launches {
-            if let Some(event) = launch.event.take() {
-                // Another thread may have launched it since the devices were synchronised.
-                if !event.is_complete()? {
-                    crate::host::blocking(|| event.wait())?;
-                }
-                launch.time = event.ended()?.saturating_sub(event.started()?);
+            launch.read_times()?;
+            // Another thread may have launched it since the devices were synchronised.
+            if let Some(event) = &launch.event {
+                crate::host::blocking(|| event.wait())?;
+                launch.read_times()?;
             }
         }
         Ok(report)

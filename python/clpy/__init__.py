@@ -8,11 +8,13 @@ import importlib as _importlib
 import types as _types
 import typing as _typing
 
-from . import _alias, _core, _native, _util, cuda, exceptions, lib
+from . import _alias, _core, _dask, _native, _util, cuda, exceptions, lib
 from ._array import *
 from ._array_api import *
 from ._creation import *
 from ._elementwise import *
+from ._exchange import *
+from ._extension import get_include
 from ._from_numpy import *
 from ._functional import *
 from ._indices import *
@@ -48,7 +50,17 @@ _default_pinned_memory_pool = get_default_pinned_memory_pool()
 
 def __getattr__(name: str) -> _typing.Any:
     """Imports the larger subpackages on first use."""
-    if name in ("cublas", "fft", "linalg", "opencl", "polynomial", "random", "testing", "typing"):
+    if name in (
+        "cublas",
+        "fft",
+        "linalg",
+        "opencl",
+        "polynomial",
+        "random",
+        "testing",
+        "typing",
+        "utils",
+    ):
         return _importlib.import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

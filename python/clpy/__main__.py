@@ -1,4 +1,4 @@
-"""`python -m clpy`: runs a CuPy program on ClPy, or describes the devices."""
+"""`python -m clpy`: runs a CuPy program on ClPy, or looks after the devices and the cache."""
 
 import os
 import runpy
@@ -6,12 +6,16 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from . import _alias, _info, _tune
+from . import _alias, _cache, _info, _tune
+from ._profile import profile
 
 USAGE = """\
 usage: python -m clpy script.py [arguments]   run a program with `cupy` meaning ClPy
        python -m clpy -m module [arguments]   the same for a module
        python -m clpy -c code [arguments]     the same for a line of code
+       python -m clpy --profile ...           any of those, then time by kernel and line
+       python -m clpy --trace FILE ...        the same, and a trace for Perfetto in FILE
+       python -m clpy cache [clear]           show the cache of built kernels, or empty it
        python -m clpy info                    list the devices and their capabilities
        python -m clpy tune [--forget]         find the fastest matrix products on them"""
 
@@ -25,15 +29,59 @@ def main(arguments: list[str]) -> int:
         case ["-h" | "--help"]:
             print(USAGE)
             return 0
+        case ["cache"]:
+            return _cache.show()
+        case ["cache", "clear"]:
+            return _cache.clear()
+        case ["--profile", "--trace", trace, *program] | ["--trace", trace, *program]:
+            return run_profiled(program, trace) if is_program(program) else 2
+        case ["--profile", *program]:
+            return run_profiled(program, None) if is_program(program) else 2
+    return run(arguments) if is_program(arguments) else 2
+
+
+def is_program(arguments: list[str]) -> bool:
+    """Says what is wrong if they name none."""
+    match arguments:
         case ["-m" | "-c", _, *_]:
-            return run(arguments)
+            return True
         case [script, *_] if not script.startswith("-"):
             if os.path.exists(script):
-                return run(arguments)
+                return True
             print(f"python -m clpy: can't open file {script!r}: no such file", file=sys.stderr)
         case _:
             print(USAGE, file=sys.stderr)
-    return 2
+    return False
+
+
+def run_profiled(arguments: list[str], trace: str | None) -> int:
+    """Reports on standard error however the program ends."""
+    # The program may change directory, and should not run for an hour before the path is refused.
+    path = None if trace is None else Path(trace).absolute()
+    if path and (problem := why_not_a_trace(path)):
+        print(f"python -m clpy: can't write a trace to {trace!r}: {problem}", file=sys.stderr)
+        return 2
+    ending: BaseException
+    with profile() as result:
+        try:
+            ending = SystemExit(run(arguments))
+        except (SystemExit, KeyboardInterrupt) as error:
+            ending = error
+    sys.stdout.flush()
+    print(result.summary(kernels=25), file=sys.stderr)
+    if path:
+        result.write_trace(path)
+    raise ending
+
+
+def why_not_a_trace(path: Path) -> str | None:
+    if path.suffix == ".py":
+        return "--trace takes the trace's file first, and then the program"
+    try:
+        path.open("a").close()
+    except OSError as error:
+        return error.strerror
+    return None
 
 
 def run(arguments: list[str]) -> int:

@@ -9,16 +9,15 @@ import numpy
 from . import _native
 from ._arguments import on_device
 from ._array.extend import extend
-from ._creation import array, asarray
+from ._creation import array
 from ._native import ndarray
 from .cuda.device import Device
 
-__all__ = ["__array_api_version__", "__array_namespace_info__", "from_dlpack"]
+__all__ = ["__array_api_version__", "__array_namespace_info__"]
 
 __array_api_version__ = "2025.12"
 
 _VERSIONS = [f"{year}.12" for year in range(2021, 2026)]
-_DLPACK_CPU, _DLPACK_OPENCL = 1, 4
 
 
 class __array_namespace_info__:
@@ -42,16 +41,6 @@ class __array_namespace_info__:
         return {name: numpy.dtype(name) for name in names if name not in lacking}
 
 
-def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> ndarray:
-    """A view of one of our arrays, or a copy of another library's that it can put on the host."""
-    if isinstance(x, ndarray):
-        return asarray(x[...], device=x.device if device is None else device, copy=copy)
-    if copy is False:
-        raise BufferError("another library's memory cannot be shared with an OpenCL device")
-    is_on_host = x.__dlpack_device__()[0] == _DLPACK_CPU
-    return asarray(numpy.from_dlpack(x, device=None if is_on_host else "cpu"), device=device)
-
-
 @extend(ndarray)
 class _Methods(ndarray):
     def __array_namespace__(self, *, api_version: str | None = None) -> ModuleType:
@@ -65,21 +54,3 @@ class _Methods(ndarray):
             return on_device(device, array, self, None, None, "K", True)
         with stream:
             return self.to_device(device)
-
-    def __dlpack_device__(self) -> tuple[int, int]:
-        return _DLPACK_OPENCL, self._device_id
-
-    def __dlpack__(
-        self,
-        *,
-        stream: Any = None,
-        max_version: tuple[int, int] | None = None,
-        dl_device: tuple[int, int] | None = None,
-        copy: bool | None = None,
-    ) -> Any:
-        """A capsule with a copy on the host. DLPack cannot name the context of an OpenCL buffer."""
-        if dl_device is None or tuple(dl_device) != (_DLPACK_CPU, 0):
-            raise BufferError("an array can be exported only to the host: ask for dl_device=(1, 0)")
-        if copy is False:
-            raise BufferError("an array cannot reach the host without a copy")
-        return self.get(order="A").__dlpack__(max_version=max_version)

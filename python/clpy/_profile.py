@@ -1,5 +1,8 @@
 """`clpy.profile`."""
 
+import json
+import os
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,6 +11,7 @@ from typing import NamedTuple
 
 from . import _native
 from ._info import format_bytes
+from ._trace import kernel_table, trace_events
 
 
 class Launch(NamedTuple):
@@ -16,12 +20,19 @@ class Launch(NamedTuple):
     line: str | None
     """The file and line that made the kernel's last result."""
     seconds: float
+    lines: list[str]
+    """The files and lines of all the operations that are fused in it."""
+    start: float
+    """In seconds from the start of the profile."""
+    queue: tuple[int, int]
+    """The numbers of its device and its stream."""
 
 
 class Build(NamedTuple):
     source: str
     from_disk: bool
     seconds: float
+    start: float
 
 
 class Range(NamedTuple):
@@ -48,6 +59,8 @@ class Profile:
     peak_memory: int = 0
     """The most bytes that arrays held at once, those from before the block included."""
     seconds: float = 0.0
+    started: float = field(default=0.0, repr=False)
+    """The value of `time.perf_counter` when it began."""
 
     @property
     def launches(self) -> int:
@@ -70,7 +83,16 @@ class Profile:
     def build_seconds(self) -> float:
         return sum(build.seconds for build in self.builds)
 
+    def write_trace(self, path: str | os.PathLike[str]) -> None:
+        """Writes the kernels, builds and ranges to a JSON file that Perfetto opens."""
+        with open(path, "w") as file:
+            json.dump({"traceEvents": list(trace_events(self))}, file)
+
     def __str__(self) -> str:
+        return self.summary()
+
+    def summary(self, kernels: int = 10) -> str:
+        """The totals, so many of the dearest kernels with their lines, and the ranges."""
         loaded = len(self.builds) - self.compiles
         lines = [
             f"time       {self.seconds * 1e3:.3f} ms",
@@ -81,14 +103,7 @@ class Profile:
             f"memory     {format_bytes(self.peak_memory)} at the peak",
         ]
         lines += [f"on host    {n}x {name}" for name, n in Counter(self.host_calls).items()]
-        counts = Counter((launch.name, launch.line) for launch in self.kernels)
-        seconds = dict.fromkeys(counts, 0.0)
-        for launch in self.kernels:
-            seconds[launch.name, launch.line] += launch.seconds
-        for name, line in sorted(seconds, key=seconds.__getitem__, reverse=True)[:10]:
-            time, count = seconds[name, line] * 1e3, counts[name, line]
-            lines.append(f"{time:10.3f} ms {count:6}x  {name}  {line or ''}".rstrip())
-        return "\n".join(lines + self._range_lines())
+        return "\n".join(lines + kernel_table(self, kernels) + self._range_lines())
 
     def _range_lines(self) -> list[str]:
         by_name: dict[str, list[Profile]] = {}
@@ -96,8 +111,8 @@ class Profile:
             by_name.setdefault("  " * depth + name, []).append(inner)
         lines = ["ranges"] if by_name else []
         for name, runs in by_name.items():
-            time, launches = sum(run.seconds for run in runs), sum(run.launches for run in runs)
-            lines.append(f"{time * 1e3:10.3f} ms {len(runs):6}x  {name} ({launches} launches)")
+            seconds, launches = sum(run.seconds for run in runs), sum(run.launches for run in runs)
+            lines.append(f"{seconds * 1e3:10.3f} ms {len(runs):6}x  {name} ({launches} launches)")
         return lines
 
 
@@ -141,7 +156,8 @@ def profile() -> Iterator[Profile]:
 
 @contextmanager
 def _measure() -> Iterator[Profile]:
-    result, recording = Profile(), _native.Recording()
+    recording = _native.Recording()
+    result = Profile(started=time.perf_counter())
     _measured[id(result)] = result
     try:
         yield result

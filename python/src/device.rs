@@ -15,6 +15,8 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
         device_count,
         current_device,
         cache_folder,
+        cache_entries,
+        clear_cache,
         driver_objects,
         opencl_handles,
         wait_for_devices
@@ -76,6 +78,17 @@ fn wait_for_devices(py: Python) -> PyResult<()> {
     Ok(())
 }
 
+/// The size of each of the disk cache's files.
+#[pyfunction]
+fn cache_entries() -> Vec<u64> {
+    DiskCache::global().entries().into_iter().map(|(_, size)| size).collect()
+}
+
+#[pyfunction]
+fn clear_cache() {
+    DiskCache::global().evict(0);
+}
+
 /// An opened device.
 #[pyclass(frozen, name = "Device", module = "clpy._native")]
 pub struct PyDevice(pub &'static Device);
@@ -94,6 +107,14 @@ impl PyDevice {
 
     fn make_current(&self) {
         self.0.make_current();
+    }
+
+    fn make_default(&self) {
+        self.0.make_default();
+    }
+
+    fn has_host_addresses(&self) -> Result<bool> {
+        Ok(self.0.has_host_addresses()?)
     }
 
     fn synchronize(&self) -> Result<()> {

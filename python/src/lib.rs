@@ -3,8 +3,10 @@
 mod arguments;
 mod creation;
 mod device;
+mod dlpack;
 mod dtypes;
 mod errors;
+mod exchange;
 mod ffi;
 mod fft;
 mod host;
@@ -29,7 +31,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<ndarray::NdArray>()?;
     creation::register(module)?;
     device::register(module)?;
+    dlpack::register(module)?;
     errors::register(module)?;
+    exchange::register(module)?;
     fft::register(module)?;
     image::register(module)?;
     kernels::register(module)?;

@@ -1,8 +1,11 @@
 //! The counters under `clpy.profile`.
 
+use std::time::Instant;
+
+use clpy_core::host::Origin;
 use clpy_core::profile::Profile;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 use rustc_hash::FxHashMap;
 
 use crate::errors::{Result, raise};
@@ -31,17 +34,22 @@ impl Recording {
         let Some(profile) = self.0.take() else {
             raise!(PyRuntimeError, "the profile has already stopped")
         };
-        let report = profile.stop()?;
+        let (started, report) = (profile.started(), profile.stop()?);
+        let since = |moment: Instant| moment.saturating_duration_since(started).as_secs_f64();
         let mut lines = FxHashMap::default();
+        let mut describe = |origin: Origin| {
+            let text = || origin.describe().map(|line| PyString::new(py, &line));
+            lines.entry(origin).or_insert_with(text).clone()
+        };
         let launches = report.launches.into_iter().map(|launch| {
-            let line =
-                lines.entry(launch.origin).or_insert_with(|| launch.origin.describe()).clone();
-            (launch.name, launch.interpreted, line, launch.time.as_secs_f64())
+            let (line, seconds) = (describe(launch.origin), launch.time.as_secs_f64());
+            let lines: Vec<_> = launch.origins.into_iter().filter_map(&mut describe).collect();
+            let (start, place) = (since(launch.start), (launch.device, launch.stream));
+            (launch.name, launch.interpreted, line, seconds, lines, start, place)
         });
-        let builds = report
-            .builds
-            .into_iter()
-            .map(|build| (build.source, build.from_disk, build.time.as_secs_f64()));
+        let builds = report.builds.into_iter().map(|build| {
+            (build.source, build.from_disk, build.time.as_secs_f64(), since(build.start))
+        });
 
         let fields = PyDict::new(py);
         fields.set_item("launches", launches.collect::<Vec<_>>())?;

@@ -32,17 +32,6 @@ def test_arrays_are_made_on_the_device_that_is_named():
         cp.zeros(2, device="cpu")
 
 
-def test_dlpack_goes_through_the_host():
-    x = cp.from_dlpack(np.arange(6).reshape(2, 3).T)
-    assert np.from_dlpack(x, device="cpu").tolist() == [[0, 3], [1, 4], [2, 5]]
-    assert cp.shares_memory(cp.from_dlpack(x), x)
-    assert not cp.shares_memory(cp.from_dlpack(x, copy=True), x)
-    with pytest.raises(BufferError, match="host"):
-        np.from_dlpack(x)
-    with pytest.raises(BufferError, match="shared"):
-        cp.from_dlpack(np.ones(2, "f"), copy=False)
-
-
 def test_correction_is_ddof():
     x = cp.array([1, 2, 4], "f")
     assert cp.var(x, correction=1) == x.var(ddof=1) and cp.std(x, correction=1) == x.std(ddof=1)

@@ -52,14 +52,16 @@ impl Device {
 
     /// Like [`Self::launch`], for a library's routine. Each array comes with whether it is written.
     pub(crate) fn launch_foreign<const N: usize>(
-        &self,
+        &'static self,
         name: &str,
         arrays: [(&Array, bool); N],
         call: impl FnOnce(&opencl::Queue, [&opencl::Buffer; N]) -> opencl::Result<opencl::Event> + Send,
     ) -> Result<()> {
-        arrays.iter().try_for_each(|(array, _)| array.check_on(self))?;
-        let bindings = arrays.map(|(array, writes)| Binding { storage: &array.storage, writes });
-        self.call_bound(name, bindings, call)
+        let mut loan = self.lend_arrays(&arrays)?;
+        // It may compile its kernels first.
+        let call = || call(loan.queue(), std::array::from_fn(|index| loan.buffer(index)));
+        loan.report(name, crate::host::blocking(call)?);
+        loan.end()
     }
 }
 

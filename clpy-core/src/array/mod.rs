@@ -3,6 +3,7 @@
 //! Operations check shapes and dtypes at once, and record their work in the device's graph.
 
 mod create;
+mod exchange;
 mod indexed;
 mod launch;
 mod reduce;

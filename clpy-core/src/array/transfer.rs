@@ -32,17 +32,13 @@ impl Array {
         Ok(())
     }
 
-    fn byte_offset(&self) -> usize {
-        self.offset as usize * self.dtype.size()
-    }
-
     /// Replaces the elements with those in `bytes`, in C order.
     pub fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
         self.check_length(bytes.len())?;
         if bytes.is_empty() {
             Ok(())
         } else if self.is_c_contiguous() {
-            self.device().upload(&self.storage, self.byte_offset(), bytes)
+            self.device().upload(&self.storage, self.first_byte(), bytes)
         } else {
             self.on_own_device(|| {
                 self.assign(Input::Array(&Self::from_bytes(&self.shape, self.dtype, bytes)?))
@@ -56,7 +52,7 @@ impl Array {
         if bytes.is_empty() {
             Ok(())
         } else if self.is_c_contiguous() {
-            self.device().download(&self.storage, self.byte_offset(), bytes)
+            self.device().download(&self.storage, self.first_byte(), bytes)
         } else {
             self.on_own_device(|| self.copy(Order::C))?.read_bytes(bytes)
         }
@@ -89,12 +85,19 @@ impl Array {
         Ok(Self::from_bytes(&source.shape, self.dtype, &source.to_bytes()?)?.unpermuted(&axes))
     }
 
-    /// Fills the padding after the storage, for [`Self::is_guard_intact`].
+    /// Fills the padding after the storage, for [`Self::is_guard_intact`]. Foreign memory
+    /// has none.
     pub(crate) fn place_guard(&self) -> Result<()> {
+        if self.storage.is_foreign() {
+            return Ok(());
+        }
         self.device().upload(&self.storage, self.storage.bytes, &GUARD)
     }
 
     pub(crate) fn is_guard_intact(&self) -> Result<bool> {
+        if self.storage.is_foreign() {
+            return Ok(true);
+        }
         let mut found = [0; GUARD.len()];
         self.device().download(&self.storage, self.storage.bytes, &mut found)?;
         Ok(found == GUARD)

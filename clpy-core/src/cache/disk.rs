@@ -124,7 +124,7 @@ impl DiskCache {
         let mut total = 0;
         for (path, size) in self.entries() {
             total += size;
-            if total > keep || is_abandoned(&path) {
+            if total >= keep || is_abandoned(&path) {
                 let _ = fs::remove_file(path);
             }
         }

@@ -84,10 +84,7 @@ fn load_or_compile(
     {
         disk.write(key, &binary);
     }
-    let time = start.elapsed();
-    profile::record(|report| {
-        report.builds.push(profile::Build { source: source.to_owned(), from_disk, time })
-    });
+    profile::built(source, from_disk, start);
     Ok(Arc::new(program))
 }
 

@@ -10,6 +10,7 @@ mod staging;
 mod stream;
 
 use std::cell::{Cell, RefCell};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::{Mutex, MutexGuard};
@@ -53,8 +54,11 @@ type Slot = (DeviceInfo, OnceLock<Result<Device>>);
 
 static SLOTS: OnceLock<Result<Vec<Slot>>> = OnceLock::new();
 
+/// The device of the threads that have chosen none.
+static DEFAULT_DEVICE: AtomicUsize = AtomicUsize::new(0);
+
 thread_local! {
-    static CURRENT_DEVICE: Cell<usize> = const { Cell::new(0) };
+    static CURRENT_DEVICE: Cell<Option<usize>> = const { Cell::new(None) };
     /// By device number.
     static CURRENT_STREAMS: RefCell<Vec<Option<Arc<Stream>>>> = const { RefCell::new(Vec::new()) };
 }
@@ -86,7 +90,26 @@ impl Device {
                 Self::count()? - 1
             );
         };
-        once(device, || Self::open(number, info))
+        once(device, || Self::open(number, info, None))
+    }
+
+    /// The device of a context that other code made. If it is not yet open, it opens in that one.
+    pub fn in_context(context: Context) -> Result<&'static Self> {
+        let mut slots = slots()?.iter().enumerate();
+        let Some((number, (info, slot))) = slots.find(|(_, (info, _))| context.is_of(info.id))
+        else {
+            bail!(Value, "the context's device is not one that ClPy uses; set CLPY_DEVICE");
+        };
+        let handle = context.handle();
+        let device = once(slot, || Self::open(number, info, Some(context)))?;
+        if device.context.handle() != handle {
+            bail!(
+                Value,
+                "ClPy already works in another context on device {number}: take ClPy's context, \
+                 or hand yours over before ClPy's first array"
+            );
+        }
+        Ok(device)
     }
 
     /// The devices that have been used. This loads no driver.
@@ -97,7 +120,7 @@ impl Device {
 
     /// The number of the device on which this thread makes new arrays.
     pub fn current_number() -> usize {
-        CURRENT_DEVICE.get()
+        CURRENT_DEVICE.get().unwrap_or_else(|| DEFAULT_DEVICE.load(Ordering::Relaxed))
     }
 
     pub fn current() -> Result<&'static Self> {
@@ -105,15 +128,21 @@ impl Device {
     }
 
     pub fn make_current(&self) {
-        CURRENT_DEVICE.set(self.number);
+        CURRENT_DEVICE.set(Some(self.number));
     }
 
-    fn open(number: usize, info: &'static DeviceInfo) -> Result<Self> {
+    /// Makes this the device of every thread that has chosen none.
+    pub fn make_default(&self) {
+        DEFAULT_DEVICE.store(self.number, Ordering::Relaxed);
+    }
+
+    fn open(number: usize, info: &'static DeviceInfo, given: Option<Context>) -> Result<Self> {
         let mut graph = Graph::default();
         graph.pools = Pools::new(info.capabilities.global_memory)?;
         let imitation = info.capabilities.imitation(&Capabilities::of(info.id));
         let is_checked = is_checking()?;
-        let context = Context::new(info.id, imitation, is_checked)?;
+        let mut context = given.map_or_else(|| Context::new(info.id, imitation, is_checked), Ok)?;
+        context.imitation = imitation;
         let default_stream = Stream::new(Arc::new(Queue::new(&context)?), number, is_checked);
         Ok(Self {
             number,

@@ -31,6 +31,10 @@ pub(crate) struct Block {
 }
 
 impl Block {
+    pub fn new(buffer: Arc<Buffer>, capacity: usize, pool: PoolId) -> Self {
+        Self { buffer, capacity, pool, writer: None, readers: SmallVec::new() }
+    }
+
     /// Makes `stream` wait for the commands that its next read or write must follow.
     pub fn order(&self, stream: &Stream, writes: bool) -> Result<()> {
         let readers = if writes { &self.readers[..] } else { &[] };
@@ -252,13 +256,9 @@ impl Pools {
             create()
         });
         match buffer {
-            Ok((buffer, writer)) => Ok(Block {
-                buffer: Arc::new(buffer),
-                capacity,
-                pool,
-                writer,
-                readers: SmallVec::new(),
-            }),
+            Ok((buffer, writer)) => {
+                Ok(Block { writer, ..Block::new(Arc::new(buffer), capacity, pool) })
+            }
             Err(status) if status.is_out_of_memory() => Err(out_of_memory(status.to_string())),
             Err(status) => Err(status.into()),
         }

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use super::{Binding, Storage};
 use crate::Result;
 use crate::device::{Device, PoolId};
-use crate::opencl::{Argument, Kernel, WorkSize};
+use crate::opencl::{Argument, DeviceKind, Kernel, WorkSize};
 
 const SOURCE: &str = "
 kernel void address_of(global uchar* buffer, global ulong* result) { *result = (ulong)buffer; }
@@ -100,11 +100,17 @@ impl Device {
         Ok(*self.addresses.are_real.get_or_init(|| are_real))
     }
 
+    /// Whether the host can read and write a buffer at the address where kernels see it.
+    pub fn has_host_addresses(&'static self) -> Result<bool> {
+        let is_host = self.info().kind == DeviceKind::Cpu && self.capabilities().unified_memory;
+        Ok(is_host && self.has_real_addresses()?)
+    }
+
     fn scratch(&'static self, bytes: usize) -> Result<Arc<Storage>> {
         PoolId::INTERNAL.during(|| self.allocate(bytes))
     }
 
-    fn ask_address(&'static self, storage: &Storage) -> Result<u64> {
+    pub(super) fn ask_address(&'static self, storage: &Storage) -> Result<u64> {
         let kernel = match self.addresses.kernel.get() {
             Some(kernel) => kernel,
             None => {

@@ -1,6 +1,7 @@
-//! Commands that do not fuse: kernels of their own, libraries' routines and transfers. Each is
+//! Commands that do not fuse: kernels of their own, and transfers. Each is
 //! bound to the storage that it touches, and takes its place among the deferred work on that.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::MutexGuard;
@@ -8,11 +9,12 @@ use smallvec::SmallVec;
 
 use super::execute::{Label, enqueue};
 use super::node::{Effect, NodeId, State, Work};
+use super::sharing::{WHOLE, hand_back};
 use super::{Graph, Storage};
 use crate::device::{Device, Stream, Ticket};
-use crate::host::{self, Origin};
+use crate::host::Origin;
 use crate::layout::{Access, Shape};
-use crate::opencl::{self, Argument, Buffer, Event, Kernel, Queue, WorkSize};
+use crate::opencl::{Argument, Kernel, WorkSize};
 use crate::ops::COPY;
 use crate::{DType, Result, profile};
 
@@ -25,9 +27,11 @@ pub(crate) struct Binding<'a> {
 
 impl Device {
     /// Stores each binding's storage, and gives a written one a buffer that nothing else reads.
-    fn settle(
+    /// The caller will read no more than `bytes` of each.
+    pub(super) fn settle(
         &self,
         bindings: &[Binding],
+        bytes: Range<usize>,
         stream: &Arc<Stream>,
         origin: Origin,
     ) -> Result<MutexGuard<'_, Graph>> {
@@ -52,7 +56,7 @@ impl Device {
             }
             bindings.iter().map(|binding| binding.storage.node(graph)).collect()
         };
-        let (graph, _) = match self.evaluate(targets) {
+        let (mut graph, _) = match self.evaluate(targets) {
             Err(error) if error.is_out_of_memory() => {
                 self.reclaim()?;
                 self.evaluate(targets)
@@ -60,15 +64,18 @@ impl Device {
             evaluated => evaluated,
         }?;
         for binding in bindings {
-            graph[binding.storage.node(&graph)].block()?.order(stream, binding.writes)?;
+            let node = binding.storage.node(&graph);
+            graph.take_in(node, bytes.clone(), stream)?;
+            graph[node].block()?.order(stream, binding.writes)?;
         }
+        profile::attribute(Vec::new);
         Ok(graph)
     }
 
     /// Stores `storage`, and keeps it in that buffer for good.
     pub(super) fn pin(&self, storage: &Storage) -> Result<()> {
         let binding = Binding { storage, writes: false };
-        let mut graph = self.settle(&[binding], &self.current_stream(), Origin::default())?;
+        let mut graph = self.settle(&[binding], 0..0, &self.current_stream(), Origin::default())?;
         let node = storage.node(&graph);
         graph[node].pinned = true;
         Ok(())
@@ -83,7 +90,7 @@ impl Device {
         arguments: impl Iterator<Item = Option<Argument<'a>>>,
     ) -> Result<()> {
         let (origin, stream) = (Origin::current(), self.current_stream());
-        let mut graph = self.settle(bindings, &stream, origin)?;
+        let mut graph = self.settle(bindings, WHOLE, &stream, origin)?;
         let blocks = bindings.iter().map(|binding| graph[binding.storage.node(&graph)].block());
         let mut buffers = blocks.flatten().map(|block| Argument::Buffer(&block.buffer));
         let arguments = arguments.filter_map(|argument| argument.or_else(|| buffers.next()));
@@ -93,47 +100,17 @@ impl Device {
             let node = storage.node(&graph);
             graph.note(node, *writes, &ticket, origin);
         }
-        drop(graph);
-        stream.pace()
-    }
-
-    /// Lets a library enqueue its own kernels. It may compile them first, so no lock is held, and
-    /// no other thread may be using any part of the storage that it writes.
-    pub(crate) fn call_bound<const N: usize>(
-        &self,
-        name: &str,
-        bindings: [Binding; N],
-        call: impl FnOnce(&Queue, [&Buffer; N]) -> opencl::Result<Event> + Send,
-    ) -> Result<()> {
-        let (origin, stream) = (Origin::current(), self.current_stream());
-        let mut graph = self.settle(&bindings, &stream, origin)?;
-        let nodes = bindings.map(|binding| binding.storage.node(&graph));
-        let buffers = nodes.iter().map(|&node| Ok(graph[node].block()?.buffer.clone()));
-        let buffers = buffers.collect::<Result<Vec<_>>>()?;
-        nodes.iter().for_each(|&node| graph[node].readers += 1);
-        let call = || call(stream.queue(), std::array::from_fn(|index| &*buffers[index]));
-        let event = MutexGuard::unlocked(&mut graph, || host::blocking(call));
-        let ticket = stream.issue();
-        for (node, binding) in nodes.into_iter().zip(bindings) {
-            graph.note(node, binding.writes, &ticket, origin);
-            graph.drop_reader(node);
-        }
-        drop(graph);
-        let event = Some(Arc::new(event?));
-        profile::record(|report| {
-            let (name, time, event) = (name.to_owned(), Default::default(), event.clone());
-            report.launches.push(profile::Launch { name, interpreted: false, origin, time, event });
-        });
-        stream.pace()
+        conclude(graph, bindings, WHOLE, &stream)
     }
 
     /// Replaces bytes of `storage` with a copy of `bytes`, which the caller may change at once.
     pub(crate) fn upload(&self, storage: &Storage, offset: usize, bytes: &[u8]) -> Result<()> {
         let (origin, stream) = (Origin::current(), self.current_stream());
+        let binding = Binding { storage, writes: true };
         // Each write is enqueued under the lock, or another thread that wrote elsewhere in the
         // storage could move it to a new buffer meanwhile.
         self.write(&stream, offset, bytes, |write| {
-            let mut graph = self.settle(&[Binding { storage, writes: true }], &stream, origin)?;
+            let mut graph = self.settle(&[binding], 0..0, &stream, origin)?;
             let node = storage.node(&graph);
             let outcome = write(&graph[node].block()?.buffer);
             // Even one that failed may have been enqueued.
@@ -141,7 +118,7 @@ impl Device {
             Ok(outcome?)
         })?;
         profile::record(|report| report.uploads.add(bytes.len()));
-        stream.pace()
+        conclude(self.graph()?, &[binding], offset..offset + bytes.len(), &stream)
     }
 
     pub(crate) fn download(
@@ -150,9 +127,9 @@ impl Device {
         offset: usize,
         bytes: &mut [u8],
     ) -> Result<()> {
-        let stream = self.current_stream();
+        let (stream, binding) = (self.current_stream(), Binding { storage, writes: false });
         let mut graph =
-            self.settle(&[Binding { storage, writes: false }], &stream, Origin::default())?;
+            self.settle(&[binding], offset..offset + bytes.len(), &stream, Origin::default())?;
         let node = storage.node(&graph);
         let (buffer, origin) = (graph[node].block()?.buffer.clone(), graph[node].origin);
         // Counting as a reader keeps the buffer from being reused or overwritten meanwhile.
@@ -168,8 +145,24 @@ impl Device {
     }
 }
 
+/// Unlocks the graph after a command that wrote no more than `bytes` of each binding.
+pub(super) fn conclude(
+    graph: MutexGuard<Graph>,
+    bindings: &[Binding],
+    bytes: Range<usize>,
+    stream: &Arc<Stream>,
+) -> Result<()> {
+    if !bindings.iter().any(|binding| graph.is_shared(binding.storage.node(&graph))) {
+        drop(graph);
+        return stream.pace();
+    }
+    let written = bindings.iter().filter(|binding| binding.writes);
+    let written: Vec<_> = written.map(|b| (b.storage.node(&graph), bytes.clone())).collect();
+    hand_back(graph, written, stream)
+}
+
 impl Graph {
-    fn note(&mut self, node: NodeId, writes: bool, ticket: &Ticket, origin: Origin) {
+    pub(super) fn note(&mut self, node: NodeId, writes: bool, ticket: &Ticket, origin: Origin) {
         if let State::Stored { block, ticket: written } = &mut self[node].state {
             block.note(ticket, writes);
             if writes {

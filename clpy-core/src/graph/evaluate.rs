@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use super::group::Output;
+use super::group::{Group, Output, Term};
 use super::node::{Effect, NodeId, Operand, State, Work};
 use super::{Graph, Storage};
 use crate::codegen::Stall;
@@ -13,7 +13,7 @@ use crate::device::{Device, PoolId, Stream, checking};
 use crate::host::Origin;
 use crate::layout::Shape;
 use crate::ops::Loop;
-use crate::{DType, Error, Result};
+use crate::{DType, Error, Result, profile};
 
 /// Pending work may keep this much dead memory alive, or four times the array being made.
 const RETAINED_LIMIT: usize = 64 << 20;
@@ -43,9 +43,9 @@ impl Recorder {
         bytes: usize,
     ) -> Result<Arc<Storage>> {
         let device = self.device;
-        let (graph, node) = self.insert(output, dtype, shape, arguments, effect, bytes);
+        let (graph, node) = self.insert(output, dtype, shape, arguments, effect, bytes)?;
         let storage = Storage::new(device, &graph, node);
-        device.recorded(graph).map(|()| storage)
+        device.recorded(graph, &storage).map(|()| storage)
     }
 
     /// Records work whose result becomes the contents of `target`.
@@ -58,9 +58,10 @@ impl Recorder {
         effect: Effect,
         target: &Storage,
     ) -> Result<()> {
-        let (mut graph, node) = self.insert(output, dtype, shape, arguments, effect, target.bytes);
+        let (mut graph, node) =
+            self.insert(output, dtype, shape, arguments, effect, target.bytes)?;
         target.move_to(&mut graph, node);
-        target.device.recorded(graph)
+        target.device.recorded(graph, target)
     }
 
     fn insert(
@@ -71,7 +72,7 @@ impl Recorder {
         arguments: SmallVec<[Operand; 2]>,
         effect: Effect,
         bytes: usize,
-    ) -> (MutexGuard<'static, Graph>, NodeId) {
+    ) -> Result<(MutexGuard<'static, Graph>, NodeId)> {
         let Self { mut graph, stream, origin, op, .. } = self;
         let work = Work {
             op,
@@ -84,8 +85,12 @@ impl Recorder {
             sequence: 0,
             computed_before: false,
         };
+        if graph.touches_shared(&work) {
+            work.touches()
+                .try_for_each(|(input, bytes)| graph.take_in(input, bytes, &work.stream))?;
+        }
         let node = graph.insert_pending(work, bytes, origin);
-        (graph, node)
+        Ok((graph, node))
     }
 }
 
@@ -103,8 +108,12 @@ impl Device {
         Ok(Recorder { device: self, graph, stream, origin, op })
     }
 
-    /// In check mode, runs what was just recorded.
-    fn recorded(&self, graph: MutexGuard<Graph>) -> Result<()> {
+    /// Runs what was just recorded for `storage`, in check mode or if it touches shared memory.
+    fn recorded(&self, graph: MutexGuard<Graph>, storage: &Storage) -> Result<()> {
+        let node = storage.node(&graph);
+        if graph.is_shared(node) || graph[node].work().is_some_and(|w| graph.touches_shared(w)) {
+            return self.run_now(graph, storage);
+        }
         let now = graph.clock;
         drop(graph);
         if !self.is_checked {
@@ -193,6 +202,7 @@ impl Device {
             }
             graph.compact_queue();
             for group in graph.plan(&pending, self.capabilities()) {
+                profile::attribute(|| nodes_of(&group).map(|node| graph[node].origin).collect());
                 while let Err(stall) = graph.run(&group, self) {
                     let (Output::Whole(last, _) | Output::Special(last, _)) = group.outputs[0];
                     let (clock, origin) = (graph.clock, graph[last].origin);
@@ -243,16 +253,20 @@ impl Device {
     }
 }
 
+/// The nodes that a group computes.
+fn nodes_of(group: &Group) -> impl Iterator<Item = NodeId> {
+    let computed = group.terms.iter().filter_map(|term| match *term {
+        Term::Computed { node, .. } => Some(node),
+        _ => None,
+    });
+    let outputs = group.outputs.iter();
+    computed.chain(outputs.map(|&(Output::Whole(node, _) | Output::Special(node, _))| node))
+}
+
 impl Graph {
     /// Passes the failure of a group's input on to the nodes that read it directly.
-    fn fail(&mut self, group: &super::group::Group, cause: &Error) {
-        let computed = group.terms.iter().filter_map(|term| match *term {
-            super::group::Term::Computed { node, .. } => Some(node),
-            _ => None,
-        });
-        let outputs =
-            group.outputs.iter().map(|&(Output::Whole(node, _) | Output::Special(node, _))| node);
-        for node in computed.chain(outputs) {
+    fn fail(&mut self, group: &Group, cause: &Error) {
+        for node in nodes_of(group) {
             let failed =
                 |input: NodeId| self[input].work().is_none() && self[input].block().is_err();
             if self[node].work().is_some_and(|work| work.inputs().any(failed)) {

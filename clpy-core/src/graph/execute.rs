@@ -366,11 +366,7 @@ pub(super) fn enqueue<'a>(
     arguments: impl IntoIterator<Item = Argument<'a>>,
     Label { name, interpreted, origin }: Label,
 ) -> Result<Ticket> {
-    let event =
-        kernel.launch(stream.queue(), size, arguments, profile::is_running())?.map(Arc::new);
-    profile::record(|report| {
-        let (name, time, event) = (name.to_owned(), Default::default(), event.clone());
-        report.launches.push(profile::Launch { name, interpreted, origin, time, event });
-    });
+    let event = kernel.launch(stream.queue(), size, arguments, profile::is_running())?;
+    profile::launched(name, interpreted, origin, stream, event);
     Ok(stream.issue())
 }

@@ -7,11 +7,14 @@
 mod addresses;
 mod bound;
 mod evaluate;
+mod exchange;
 mod execute;
 mod group;
+mod loan;
 mod node;
 mod plan;
 mod rhythm;
+mod sharing;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -20,6 +23,8 @@ use std::ops::{Index, IndexMut};
 
 pub(crate) use addresses::Addresses;
 pub(crate) use bound::Binding;
+pub use exchange::{Foreign, Lease};
+pub use loan::Loan;
 pub(crate) use node::{Effect, NodeId, Operand};
 use node::{Node, State, Work};
 pub(crate) use storage::Storage;
@@ -45,6 +50,7 @@ pub(crate) struct Graph {
     clock: u64,
     rhythm: rhythm::Rhythm,
     routes: Routes,
+    shares: sharing::Shares,
     pub pools: Pools,
 }
 

@@ -1,5 +1,6 @@
 //! The memory that arrays share, as the user sees it.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -14,6 +15,8 @@ pub(crate) struct Storage {
     pub bytes: usize,
     /// Set once it has been asked for.
     pub(super) address: OnceLock<u64>,
+    /// What keeps the memory alive, if it belongs to other code.
+    pub(super) owner: OnceLock<Box<dyn Any + Send + Sync>>,
     /// Read and written only under the graph's lock.
     node: AtomicU32,
 }
@@ -25,8 +28,13 @@ impl Storage {
             device,
             bytes: graph[node].bytes,
             address: OnceLock::new(),
+            owner: OnceLock::new(),
             node: AtomicU32::new(node.0),
         })
+    }
+
+    pub fn is_foreign(&self) -> bool {
+        self.owner.get().is_some()
     }
 
     pub fn node(&self, _locked: &Graph) -> NodeId {
@@ -36,6 +44,9 @@ impl Storage {
     pub(super) fn move_to(&self, graph: &mut Graph, node: NodeId) {
         let old = NodeId(self.node.swap(node.0, Ordering::Relaxed));
         graph[node].pool = graph[old].pool;
+        if let Some(share) = graph.take_share(old) {
+            graph.shares.0.insert(node.0, share);
+        }
         graph.let_go(old);
     }
 }
@@ -44,6 +55,7 @@ impl Drop for Storage {
     fn drop(&mut self) {
         if let Ok(mut graph) = self.device.graph() {
             let node = self.node(&graph);
+            graph.take_share(node);
             graph.let_go(node);
         }
     }

@@ -52,7 +52,12 @@ impl Buffer {
         Ok(buffer)
     }
 
-    fn create(context: &Context, flags: u64, size: usize, host: *mut c_void) -> Result<Self> {
+    pub(super) fn create(
+        context: &Context,
+        flags: u64,
+        size: usize,
+        host: *mut c_void,
+    ) -> Result<Self> {
         let flags = flags | flags::CL_MEM_READ_WRITE;
         create!(clCreateBuffer(context.raw.0, flags, size, host)).map(Self::own)
     }

@@ -6,6 +6,7 @@
 
 mod buffer;
 pub(crate) mod clblast;
+mod foreign;
 mod imitation;
 mod loader;
 mod platform;

@@ -47,10 +47,14 @@ impl Drop for Upload<'_> {
 
 impl Queue {
     pub fn new(context: &Context) -> Result<Self> {
+        let (owner, device) = (context.raw.0, context.device.0);
+        let raw = create!(clCreateCommandQueue(owner, device, CL_QUEUE_PROFILING_ENABLE))?;
+        Ok(Self::over(RawQueue::own(raw), context))
+    }
+
+    pub(super) fn over(raw: RawQueue, context: &Context) -> Self {
         let units = context.device.number(cl3::device::CL_DEVICE_MAX_COMPUTE_UNITS) as usize;
-        let (context, device) = (context.raw.0, context.device.0);
-        let raw = create!(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE))?;
-        Ok(Self { raw: RawQueue::own(raw), full: 8 * units, watched: Mutex::default() })
+        Self { raw, full: 8 * units, watched: Mutex::default() }
     }
 
     pub(super) fn watch(&self, launch: &Event) -> Result<()> {
@@ -183,6 +187,11 @@ impl Event {
         let state = state.map_err(failed("clGetEventInfo"))?.to_int();
         check("a queued command", state.min(0))?;
         Ok(state == query::CL_COMPLETE)
+    }
+
+    /// When a completed command was enqueued, on the device's clock.
+    pub fn enqueued(&self) -> Result<Duration> {
+        self.time(query::CL_PROFILING_COMMAND_QUEUED)
     }
 
     /// When a completed command started, on the device's clock.

@@ -128,7 +128,9 @@ def _derivative(f: ndarray, axis: int, spacing: Any, edge_order: int) -> ndarray
     else:
         left, right = slice(None, -1), slice(1, None)
         weighted = slope(left) * gap(right) + slope(right) * gap(left)
-        out[1:-1] = weighted / (gap(left) + gap(right))
+        width = gap(left) + gap(right)
+        # Even spacing leaves the middle sample out, as in NumPy, which shows when that is NaN.
+        out[1:-1] = where((gaps == gaps[0]).all(), (y[2:] - y[:-2]) / width, weighted / width)
     for end, inner in ((0, 1), (-1, -2)):
         if edge_order == 1:
             out[end] = slope(end)

@@ -14,7 +14,7 @@ from .._native import ndarray
 from .._typing import ArrayLike, Axes
 from .._ufuncs import isnan
 
-__all__ = ["median", "nanmedian", "percentile", "quantile"]
+__all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
 
 _ROUNDINGS = {"lower": numpy.floor, "higher": numpy.ceil, "nearest": numpy.rint}
 
@@ -95,6 +95,32 @@ def percentile(
     return _quantile(a, _on_host(q) / 100, axis, out, _method(method, interpolation), keepdims)
 
 
+def nanquantile(
+    a: ndarray,
+    q: ArrayLike,
+    axis: Axes = None,
+    out: ndarray | None = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> ndarray:
+    """`quantile` of the elements that are not NaN."""
+    return _quantile(a, _on_host(q), axis, out, _method(method, None), keepdims, skips_nan=True)
+
+
+def nanpercentile(
+    a: ndarray,
+    q: ArrayLike,
+    axis: Axes = None,
+    out: ndarray | None = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> ndarray:
+    """`percentile` of the elements that are not NaN."""
+    return nanquantile(a, _on_host(q) / 100, axis, out, overwrite_input, method, keepdims)
+
+
 def _on_host(q: ArrayLike) -> Any:
     """The fractions must be checked, so those on a device are waited for."""
     return q.get() if isinstance(q, ndarray) else q if numpy.isscalar(q) else numpy.asarray(q)
@@ -112,7 +138,13 @@ def _method(method: str, interpolation: str | None) -> str:
 
 
 def _quantile(
-    a: ndarray, q: Any, axis: Axes, out: ndarray | None, method: str, keepdims: bool
+    a: ndarray,
+    q: Any,
+    axis: Axes,
+    out: ndarray | None,
+    method: str,
+    keepdims: bool,
+    skips_nan: bool = False,
 ) -> ndarray:
     if not numpy.all((q >= 0) & (q <= 1)):
         raise ValueError("quantiles must be in the range [0, 1], and percentiles in [0, 100]")
@@ -121,9 +153,14 @@ def _quantile(
     rows, shape = _as_rows(a, axis, keepdims)
     if a.dtype.kind == "c":
         raise TypeError("quantiles need real numbers")
-    places = numpy.asarray(q, "float64").reshape(1, -1) * (rows.shape[1] - 1)
+    fractions = numpy.asarray(q, "float64").reshape(1, -1)
+    places: Any = fractions * (rows.shape[1] - 1)
+    skips_nan = skips_nan and kind_of(a.dtype) == "f"
+    if skips_nan:
+        # NaN sorts last, so each row has places of its own. NumPy's routines pass them on to ours.
+        places = asarray(fractions) * ((~isnan(rows)).sum(1, keepdims=True) - 1).clip(0)
 
-    def ranked(ranks: numpy.ndarray) -> ndarray:
+    def ranked(ranks: Any) -> ndarray:
         return _native.order_statistics(rows, asarray(ranks, "int64"), 1)
 
     if method in _ROUNDINGS:
@@ -132,10 +169,10 @@ def _quantile(
         dtype = _native.result_type(a, q, 1.0)
         both = ranked(numpy.hstack([numpy.floor(places), numpy.ceil(places)]))
         both = both if kind_of(a.dtype) == "f" else both.astype(dtype)
-        low, high = both[:, : places.size], both[:, places.size :]
+        low, high = both[:, : fractions.size], both[:, fractions.size :]
         weights = asarray(places % 1 if method == "linear" else (places % 1 > 0) / 2, dtype)
         # Starting from the nearer end keeps the result between the two.
         gap = where(low == high, 0, high - low)
         results = where(weights < 0.5, low + gap * weights, high - gap * (1 - weights))
-    results = _nan_where_any(rows, results).T.copy()
+    results = (results if skips_nan else _nan_where_any(rows, results)).T.copy()
     return deliver(results.reshape([*numpy.shape(q), *shape]), out)

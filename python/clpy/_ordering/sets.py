@@ -121,7 +121,8 @@ def isin(
 ) -> ndarray:
     """Whether each element is among `test_elements`, or with `invert` is not."""
     values, table = (
-        asarray(x) if isscalar(x) else device_array(x) for x in (element, test_elements)
+        asarray(element) if isscalar(element) else device_array(element),
+        asarray(test_elements),
     )
     found, _ = _look_up(values, sort(table, None))
     return ~found if invert else found

@@ -1,4 +1,5 @@
-"""The OpenCL C API, generated from `cl.h`, and the handles that ClPy itself works with.
+"""The OpenCL C API, generated from `cl.h`, and the handles that ClPy itself works with,
+also as PyOpenCL's objects.
 
 A failed call raises the exception for its status, such as `InvalidValueError`.
 """
@@ -7,6 +8,7 @@ import ctypes as _ctypes
 import sys as _sys
 
 from .. import _native
+from .._exchange.pyopencl import *
 from .generated import *
 from .generated import cl_command_queue, cl_context, cl_device_id, load
 

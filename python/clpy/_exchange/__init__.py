@@ -1,0 +1,3 @@
+"""Arrays that share their memory with other libraries'."""
+
+from .dlpack import *
