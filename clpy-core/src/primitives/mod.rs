@@ -7,7 +7,7 @@ mod compact;
 mod digits;
 mod divide;
 mod indexing;
-mod keys;
+pub(crate) mod keys;
 mod order_statistics;
 mod scan;
 mod sort;
@@ -22,7 +22,7 @@ use crate::ops::{Loop, OperandType, Ufunc};
 use crate::{Array, DType, Number, Result, layout};
 
 /// The loop of a binary ufunc for two operands of `dtype`.
-fn binary_loop(ufunc: &'static Ufunc, dtype: DType) -> Result<&'static Loop> {
+pub(crate) fn binary_loop(ufunc: &'static Ufunc, dtype: DType) -> Result<&'static Loop> {
     if (ufunc.input_count(), ufunc.output_count()) != (2, 1) {
         bail!(Value, "{} does not have two inputs and one output", ufunc.name);
     }
