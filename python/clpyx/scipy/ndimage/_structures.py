@@ -1,0 +1,21 @@
+"""Structuring elements."""
+
+import numpy
+
+import clpy
+from clpy import ndarray
+
+from ._windows import HostArray
+
+__all__ = ["generate_binary_structure"]
+
+
+def neighbourhood(rank: int, connectivity: int) -> HostArray:
+    """`generate_binary_structure` on the host."""
+    steps = numpy.indices((3,) * max(rank, 0)) != 1
+    return numpy.asarray(steps.sum(axis=0) <= max(connectivity, 1))
+
+
+def generate_binary_structure(rank: int, connectivity: int) -> ndarray:
+    """The neighbours, in `rank` dimensions, that are a step away along up to `connectivity` axes."""
+    return clpy.asarray(neighbourhood(rank, connectivity))
