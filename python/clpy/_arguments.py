@@ -20,6 +20,11 @@ def device_array(a: Any) -> ndarray:
     return a
 
 
+def any_array(a: Any) -> ndarray:
+    """For a routine that only calls a method. As in CuPy, a NumPy array then stays on the host."""
+    return a if isinstance(a, numpy.ndarray | numpy.generic) else device_array(a)  # type: ignore[return-value]
+
+
 def integers(values: Shape) -> tuple[int, ...]:
     """One integer or several, as a tuple."""
     if isinstance(values, list | tuple) or numpy.iterable(values):

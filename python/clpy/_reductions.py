@@ -3,9 +3,7 @@
 import warnings
 from typing import Any
 
-import numpy
-
-from ._arguments import device_array
+from ._arguments import any_array, device_array
 from ._native import ndarray
 from ._typing import Axes, DType
 
@@ -29,11 +27,6 @@ __all__ = [
 ]
 
 
-def _array(a: Any) -> Any:
-    """As in CuPy, a NumPy array is reduced by its own method, and the result stays on the host."""
-    return a if isinstance(a, numpy.ndarray | numpy.generic) else device_array(a)
-
-
 def _freedom_lost(ddof: float, correction: float | None) -> float:
     """`correction` is the array API standard's name for `ddof`."""
     if correction is not None and ddof:
@@ -49,7 +42,7 @@ def sum(
     keepdims: bool = False,
 ) -> ndarray:
     """The sum along the axes."""
-    return _array(a).sum(axis, dtype, out, keepdims)
+    return any_array(a).sum(axis, dtype, out, keepdims)
 
 
 def prod(
@@ -60,7 +53,7 @@ def prod(
     keepdims: bool = False,
 ) -> ndarray:
     """The product along the axes."""
-    return _array(a).prod(axis, dtype, out, keepdims)
+    return any_array(a).prod(axis, dtype, out, keepdims)
 
 
 def mean(
@@ -71,7 +64,7 @@ def mean(
     keepdims: bool = False,
 ) -> ndarray:
     """The arithmetic mean along the axes."""
-    return _array(a).mean(axis, dtype, out, keepdims)
+    return any_array(a).mean(axis, dtype, out, keepdims)
 
 
 def var(
@@ -85,7 +78,7 @@ def var(
     correction: float | None = None,
 ) -> ndarray:
     """The variance along the axes, with a divisor of `n - ddof`."""
-    return _array(a).var(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
+    return any_array(a).var(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
 
 
 def std(
@@ -99,35 +92,35 @@ def std(
     correction: float | None = None,
 ) -> ndarray:
     """The standard deviation along the axes, with a divisor of `n - ddof`."""
-    return _array(a).std(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
+    return any_array(a).std(axis, dtype, out, _freedom_lost(ddof, correction), keepdims)
 
 
 def max(
     a: ndarray, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
     """The largest element along the axes; NaN if there is one."""
-    return _array(a).max(axis, out, keepdims)
+    return any_array(a).max(axis, out, keepdims)
 
 
 def min(
     a: ndarray, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
     """The smallest element along the axes; NaN if there is one."""
-    return _array(a).min(axis, out, keepdims)
+    return any_array(a).min(axis, out, keepdims)
 
 
 def all(
     a: ndarray, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
     """Whether every element along the axes is true."""
-    return _array(a).all(axis, out, keepdims)
+    return any_array(a).all(axis, out, keepdims)
 
 
 def any(
     a: ndarray, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
     """Whether some element along the axes is true."""
-    return _array(a).any(axis, out, keepdims)
+    return any_array(a).any(axis, out, keepdims)
 
 
 def argmax(

@@ -211,3 +211,20 @@ def test_roll_of_many_narrow_elements():
         return xp.roll(a, (3, -700), (0, 1)), xp.roll(a.T, 1, 0), xp.roll(a, 0, 1), xp.roll(a, -5)
 
     assert_like_numpy(compute, sample((300, 301), "B"))
+
+
+def test_sharing_by_bounds_looks_no_further():
+    a = cp.zeros((6, 8), "f")
+    even, odd = a[:, ::2], a[:, 1::2]
+    assert cp.shares_memory(even, odd, "MAY_SHARE_BOUNDS") and not cp.shares_memory(even, odd)
+    assert cp.shares_memory(a, a.T, "MAY_SHARE_BOUNDS")
+    assert not cp.shares_memory(a[:3], a[3:], "MAY_SHARE_BOUNDS")
+
+
+def test_routines_that_only_call_a_method_leave_a_numpy_array_on_the_host():
+    a = np.arange(6).reshape(1, 2, 3)
+    calls = {"copy": (), "ravel": (), "reshape": (6,), "squeeze": (), "swapaxes": (0, 2)}
+    for name, arguments in (calls | {"transpose": ()}).items():
+        result = getattr(cp, name)(a, *arguments)
+        assert type(result) is np.ndarray
+        np.testing.assert_array_equal(result, getattr(np, name)(a, *arguments), strict=True)

@@ -31,7 +31,8 @@ def shares_memory(a: ndarray, b: ndarray, max_work: Any = None) -> bool:
     a, b = bytes_under(device_array(a)), bytes_under(device_array(b))
     if not a._shares_storage(b):
         return False
-    return numpy.shares_memory(_outline(a), _outline(b), effort)
+    compare = numpy.may_share_memory if effort == 0 else numpy.shares_memory
+    return compare(_outline(a), _outline(b), effort)
 
 
 def may_share_memory(a: ndarray, b: ndarray, max_work: Any = None) -> bool:

@@ -125,7 +125,9 @@ def asfortranarray(a: ArrayLike, dtype: DType = None) -> ndarray:
 
 
 def copy(a: ArrayLike, order: str = "K") -> ndarray:
-    """A copy on the current device."""
+    """A copy on the current device. As in CuPy, that of a NumPy array stays on the host."""
+    if isinstance(a, numpy.ndarray):
+        return a.copy(order)  # type: ignore[arg-type, return-value]
     return array(a, order=order)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from .._arguments import device_array, integers, one_axis, some_axes
+from .._arguments import any_array, device_array, integers, one_axis, some_axes
 from .._creation import asanyarray
 from .._native import ndarray
 from .._typing import ArrayLike, Axes, Shape
@@ -38,17 +38,17 @@ def reshape(
     shapes = [given for given in (shape, newshape) if given is not None]
     if len(shapes) != 1:
         raise TypeError("reshape() needs exactly one of shape and newshape")
-    return device_array(a).reshape(shapes[0], order=order, copy=copy)
+    return any_array(a).reshape(shapes[0], order=order, copy=copy)
 
 
 def ravel(a: ndarray, order: str = "C") -> ndarray:
     """The elements along one axis: a view where possible."""
-    return device_array(a).ravel(order)
+    return any_array(a).ravel(order)
 
 
 def transpose(a: ndarray, axes: Axes = None) -> ndarray:
     """A view with the axes in another order; by default, reversed."""
-    return device_array(a).transpose(axes)
+    return any_array(a).transpose(axes)
 
 
 permute_dims = transpose
@@ -61,7 +61,7 @@ def matrix_transpose(x: ndarray, /) -> ndarray:
 
 def swapaxes(a: ndarray, axis1: int, axis2: int) -> ndarray:
     """A view with two axes exchanged."""
-    return device_array(a).swapaxes(axis1, axis2)
+    return any_array(a).swapaxes(axis1, axis2)
 
 
 def moveaxis(a: ndarray, source: Shape, destination: Shape) -> ndarray:
@@ -85,7 +85,7 @@ def rollaxis(a: ndarray, axis: int, start: int = 0) -> ndarray:
 
 def squeeze(a: ndarray, axis: Axes = None) -> ndarray:
     """A view without the given axes of one element; by default, without all of them."""
-    return device_array(a).squeeze(axis)
+    return any_array(a).squeeze(axis)
 
 
 def expand_dims(a: ndarray, axis: Shape) -> ndarray:
