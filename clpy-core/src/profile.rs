@@ -105,6 +105,10 @@ pub(crate) fn attribute(origins: impl FnOnce() -> Vec<Origin>) {
     }
 }
 
+pub(crate) fn attributed() -> Vec<Origin> {
+    if is_running() { FUSED.with_borrow(Vec::clone) } else { vec![] }
+}
+
 pub(crate) fn launched(
     name: &str,
     interpreted: bool,

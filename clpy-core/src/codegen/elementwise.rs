@@ -1,33 +1,36 @@
 //! The generator of elementwise kernels, in both schedules.
 
 use super::emit::line;
-use super::expression::Lowered;
-use super::frame::Frame;
+use super::frame::{Frame, Role};
 use super::nest::{Form, Nest};
 use super::tiling::{Geometry, Tiles};
-use crate::device::{Capabilities, Schedule};
+use crate::device::Schedule;
 use crate::opencl::WorkSize;
 
-pub fn source(lowered: &Lowered, form: &Form, device: &Capabilities) -> String {
-    match form.schedule {
-        Schedule::Cpu => tile_per_item(Frame::open(lowered, form, device, Tiles::SETTINGS)),
-        Schedule::Gpu => vector_per_item(Frame::open(lowered, form, device, &["vectors"])),
+pub const GPU_SETTINGS: &[&str] = &["vectors"];
+
+pub fn write(frame: &mut Frame) {
+    match frame.form.schedule {
+        Schedule::Cpu => tile_per_item(frame),
+        Schedule::Gpu => vector_per_item(frame),
     }
 }
 
-fn tile_per_item(mut frame: Frame) -> String {
-    Tiles::open_rows(&mut frame);
-    Tiles::open_columns(&mut frame);
+fn tile_per_item(frame: &mut Frame) {
+    Tiles::open_rows(frame);
+    Tiles::open_columns(frame);
     frame.element("row");
     frame.source.push("}\n}");
-    frame.close()
 }
 
-fn vector_per_item(mut frame: Frame) -> String {
+fn vector_per_item(frame: &mut Frame) {
     let lanes = frame.form.width.0;
-    frame
-        .source
-        .push("const index_t at = get_global_id(1) * get_global_size(0) + get_global_id(0);");
+    frame.source.push(match frame.role {
+        Role::Alone => {
+            "const index_t at = get_global_id(1) * get_global_size(0) + get_global_id(0);"
+        }
+        Role::Stage { .. } => "const index_t at = group0 * get_local_size(0) + get_local_id(0);",
+    });
     frame.source.push("if (at < vectors) {");
     if frame.row_axes().is_empty() {
         line!(frame.source, "const index_t column = at * {lanes};");
@@ -39,7 +42,6 @@ fn vector_per_item(mut frame: Frame) -> String {
     frame.count_lanes("columns");
     frame.element("row");
     frame.source.push("}");
-    frame.close()
 }
 
 /// The launch of the GPU schedule, in groups of `group_size`.
@@ -51,5 +53,5 @@ pub fn gpu_geometry(nest: &Nest, form: &Form, group_size: usize) -> Geometry {
     let layers = groups.div_ceil((1 << 30) / group_size);
     let size =
         WorkSize { groups: [groups.div_ceil(layers), layers, 1], group_size: [group_size, 1, 1] };
-    Geometry { settings: vec![vectors as u64], size, splits: 1 }
+    Geometry { settings: smallvec::smallvec![vectors as u64], size, splits: 1 }
 }

@@ -73,6 +73,14 @@ pub struct Sink {
     pub access: Option<usize>,
 }
 
+/// How a job uses one of its buffers.
+pub struct BufferUse {
+    /// `None` where positions are computed.
+    pub access: Option<usize>,
+    pub item_size: usize,
+    pub is_written: bool,
+}
+
 /// Turns the folds' states into what is written to `columns`.
 #[derive(Debug)]
 pub struct Ending {
@@ -268,6 +276,23 @@ impl Lowered {
             self.access(0);
         }
         results
+    }
+
+    /// Those of the steps, the stores and the folds, for a launch that leaves no partial results.
+    pub fn buffers(&self) -> impl Iterator<Item = BufferUse> {
+        let folded = self.folding.iter().flat_map(|folding| &folding.ending(false).columns);
+        self.columns.iter().chain(folded).enumerate().map(|(number, column)| {
+            let loaded = self.sources.iter().find_map(|source| match *source {
+                Source::Load { buffer, access, .. } if buffer == number => Some(access),
+                _ => None,
+            });
+            let (access, is_written) = match self.sinks.iter().find(|sink| sink.buffer == number) {
+                Some(sink) => (sink.access, true),
+                None if number < self.columns.len() => (loaded, false),
+                None => (Some(self.access_sizes.len() - 1), true),
+            };
+            BufferUse { access, item_size: column.ty.size() * column.parts, is_written }
+        })
     }
 
     /// The size of the widest value, which decides how many fit a register.

@@ -1,80 +1,87 @@
-//! The parts that every generated kernel shares: its parameters, its addressing, and the
+//! The parts that the code of every job shares: its words, its addressing, and the
 //! work on one vector of elements.
 //!
 //! Buffer `k` is `b{k}`, axis `k` has `n{k}` elements, and the inner axis has `columns`.
 
 use std::ops::Range;
 
-use super::emit::{Source, Width, line, scalar_name};
+use super::emit::{Source, Width, line};
 use super::expression::{Column, Lowered, Sink, Source as Input};
+use super::kernel;
 use super::nest::{Form, Motion};
-use crate::device::{Capabilities, Schedule};
+use crate::device::Schedule;
 use crate::ir::Type;
 
-/// One kernel while it is being written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The job has the kernel to itself.
+    Alone,
+    /// It is a stage of a sequence, which defines `first_word`, `skipped` and `group{axis}`.
+    Stage { slab_axis: Option<usize> },
+}
+
+/// One job's code while it is being written.
 pub struct Frame<'a> {
-    pub source: Source,
+    pub source: &'a mut Source,
     pub lowered: &'a Lowered,
     pub form: &'a Form,
+    pub role: Role,
     /// The buffers of the steps, the stores and then the folds.
-    columns: Vec<Column>,
-    first_scalar: usize,
+    pub columns: Vec<Column>,
+    /// The names of the words before the scalars.
+    names: Vec<String>,
 }
 
 impl<'a> Frame<'a> {
-    /// Opens the kernel, whose first words are the schedule's `settings`.
-    pub fn open(
-        lowered: &'a Lowered,
-        form: &'a Form,
-        device: &Capabilities,
-        settings: &[&str],
-    ) -> Self {
+    pub fn new(source: &'a mut Source, lowered: &'a Lowered, form: &'a Form, role: Role) -> Self {
         let mut columns = lowered.columns.clone();
         columns.extend(
             lowered.folding.iter().flat_map(|folding| &folding.ending(form.partial).columns),
         );
+        let settings = kernel::settings(lowered, form);
         let mut names: Vec<String> = settings.iter().map(ToString::to_string).collect();
         names.extend((0..form.rank).map(|axis| format!("n{axis}")));
         for access in 0..lowered.access_sizes.len() {
-            names.push(format!("start{access}"));
+            names.push(format!("offset{access}"));
             names.extend((0..form.rank).map(|axis| format!("s{access}_{axis}")));
         }
-
-        let mut source = Source::new(device);
-        line!(source, "typedef {} index_t;", if form.narrow { "int" } else { "long" });
-        line!(source, "typedef struct {{ ulong word[{}]; }} Words;", names.len() + lowered.words);
-        if form.schedule == Schedule::Cpu {
-            // The hint stops a driver from vectorising across work-items as well.
-            source.push("__attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))");
-        } else if device.vector_hint && lowered.folding.is_none() && form.width.is_scalar() {
-            // Left to itself, Intel's driver declines most kernels that have a loop.
-            source.push("#pragma OPENCL EXTENSION cl_intel_vec_len_hint : enable");
-            line!(
-                source,
-                "__attribute__((intel_vec_len_hint({})))",
-                (device.vector_bytes / 4).clamp(4, 16)
-            );
-        }
-        let buffers = columns
-            .iter()
-            .enumerate()
-            .map(|(k, c)| format!(", global {}* b{k}", scalar_name(c.ty)));
-        line!(
-            source,
-            "kernel void {}(const Words words{}) {{",
-            lowered.name,
-            buffers.collect::<String>()
-        );
-        for (word, name) in names.iter().enumerate() {
-            line!(source, "const index_t {name} = (index_t)words.word[{word}];");
-        }
-        line!(source, "const index_t columns = n{};", form.inner);
-        Self { source, lowered, form, columns, first_scalar: names.len() }
+        Self { source, lowered, form, role, columns, names }
     }
 
-    pub fn close(mut self) -> String {
-        self.source.push("}");
-        self.source.finish()
+    pub fn word_count(&self) -> usize {
+        self.names.len() + self.lowered.words
+    }
+
+    fn word(&self, index: usize) -> String {
+        match self.role {
+            Role::Alone => format!("words.word[{index}]"),
+            Role::Stage { .. } => format!("words.word[first_word + {index}]"),
+        }
+    }
+
+    /// Defines the settings, extents and strides, and where each access starts.
+    pub fn read_words(&mut self) {
+        line!(self.source, "typedef {} index_t;", if self.form.narrow { "int" } else { "long" });
+        for (index, name) in self.names.iter().enumerate() {
+            line!(self.source, "const index_t {name} = (index_t){};", self.word(index));
+        }
+        for access in 0..self.lowered.access_sizes.len() {
+            let skip = match self.role {
+                Role::Stage { slab_axis: Some(axis) } => format!(" + skipped * s{access}_{axis}"),
+                _ => String::new(),
+            };
+            line!(self.source, "const index_t start{access} = offset{access}{skip};");
+        }
+        line!(self.source, "const index_t columns = n{};", self.form.inner);
+    }
+
+    /// The position of the work-item's group along an axis of the job's launch.
+    pub fn group(&self, axis: usize) -> String {
+        match (self.role, axis) {
+            (Role::Alone, _) => format!("get_group_id({axis})"),
+            (Role::Stage { .. }, 1) => "0".to_owned(),
+            (Role::Stage { .. }, _) => format!("group{axis}"),
+        }
     }
 
     /// The kept axes other than the inner one.
@@ -123,9 +130,7 @@ impl<'a> Frame<'a> {
                 let stride = format!("(long)s{access}_{}", self.form.inner);
                 format!("{base}{access} + (column + {}) * {stride}", width.counting(Type::I64))
             }
-            Input::Word { index, ty } => {
-                width.splat_word(ty, &format!("words.word[{}]", self.first_scalar + index))
-            }
+            Input::Word { index, ty } => width.splat_word(ty, &self.word(self.names.len() + index)),
         };
         let inputs: Vec<_> = lowered.sources.iter().map(input).collect();
         self.source.has_spare_lanes = true;

@@ -1,20 +1,28 @@
 //! Turns fused work into launches.
 //!
-//! A [`Job`] is an [`Expression`] with the sizes and values of one run. [`Routes`] sends it
-//! to the interpreter or to a kernel generated for it, and divides it for the device.
+//! A [`Job`] is an [`Expression`] with the sizes and values of one run. [`Routes`] sends it to
+//! the interpreter, to a kernel generated for it, or to one that it shares with its neighbours.
 
 mod elementwise;
 pub(crate) mod emit;
 mod expression;
 mod frame;
 mod interpreter;
+mod kernel;
+mod launch;
+mod loops;
 mod nest;
 mod reduction;
 mod routes;
+mod sequence;
+mod slabs;
 mod tiling;
 
 pub use expression::{Expression, Fold, Step, StepId, Store};
-pub use routes::{Launch, Routes, Stall};
+pub use launch::{Chain, Route, Stall, Turn};
+pub use routes::{Context, Link, Routes};
+pub use sequence::{SEQUENCE_BUFFERS, Stage, tape_length};
+pub use slabs::{Footprint, Slabs, Touch};
 
 use crate::layout::{Access, Axes, Shape};
 
@@ -26,6 +34,9 @@ pub const MAX_SETTINGS: usize = 8;
 
 /// A vector load may read this many bytes past the end of an array.
 pub const BUFFER_PADDING: usize = 256;
+
+/// The numbers that a kernel takes: its schedule's settings, then extents, accesses and scalars.
+type Words = smallvec::SmallVec<[u64; 40]>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {

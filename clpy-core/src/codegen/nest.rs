@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::Job;
 use super::emit::Width;
 use super::expression::Lowered;
+use super::{Job, Words};
 use crate::device::{Capabilities, Schedule};
 
 #[derive(Clone, Debug)]
@@ -112,16 +112,41 @@ impl Nest {
         self.axes[self.kept..].iter().map(|axis| axis.extent).product()
     }
 
+    pub fn size(&self) -> usize {
+        self.axes.iter().map(|axis| axis.extent).product()
+    }
+
     /// Chooses the inner axis and the vector width, and moves that axis into place.
     pub fn arrange(&mut self, job: &Job, lowered: &Lowered, device: &Capabilities) -> Form {
         // A scalar function is vectorised only by the driver, and only across work-items.
-        let by_items = lowered.folding.is_none() && lowered.body.calls_functions();
-        let schedule = if by_items { Schedule::Gpu } else { device.schedule };
-        let (chosen, width) = match schedule {
+        if lowered.folding.is_none() && lowered.body.calls_functions() {
+            let choice = (self.best_for_coalescing(job, lowered).0, Width(1));
+            return self.arrange_as(Schedule::Gpu, choice, job, lowered, device);
+        }
+        self.arrange_as(device.schedule, self.best(job, lowered, device), job, lowered, device)
+    }
+
+    /// The same for a job whose speed matters less than the size of its code.
+    pub fn arrange_tiny(&mut self, job: &Job, lowered: &Lowered, device: &Capabilities) -> Form {
+        let choice = self.best(job, lowered, device);
+        Form { strands: 1, ..self.arrange_as(device.schedule, choice, job, lowered, device) }
+    }
+
+    fn best(&self, job: &Job, lowered: &Lowered, device: &Capabilities) -> (usize, Width) {
+        match device.schedule {
             Schedule::Cpu => self.best_for_vectors(lowered, device),
-            Schedule::Gpu if by_items => (self.best_for_coalescing(job, lowered).0, Width(1)),
             Schedule::Gpu => self.best_for_coalescing(job, lowered),
-        };
+        }
+    }
+
+    fn arrange_as(
+        &mut self,
+        schedule: Schedule,
+        (chosen, width): (usize, Width),
+        job: &Job,
+        lowered: &Lowered,
+        device: &Capabilities,
+    ) -> Form {
         let inner = if chosen < self.kept { self.kept - 1 } else { self.axes.len() - 1 };
         self.axes[chosen..=inner].rotate_left(1);
 
@@ -133,7 +158,7 @@ impl Nest {
         // Half the range is spare, for complex parts and for counters that step past the end.
         let fits = |value: usize| value < 1 << 29;
         let narrow = device.schedule == Schedule::Gpu
-            && fits(self.outputs() * self.run())
+            && fits(self.size())
             && job.accesses.iter().all(|access| {
                 let (low, high) = access.bounds(&job.shape);
                 fits(low.unsigned_abs()) && fits(high.unsigned_abs())
@@ -208,12 +233,12 @@ impl Nest {
     }
 
     /// The kernel's words after its schedule's own: extents, accesses and scalars.
-    pub fn write_words(&self, job: &Job, words: &mut Vec<u64>) {
+    pub fn write_words(&self, job: &Job, words: &mut Words) {
         words.extend(self.axes.iter().map(|axis| axis.extent as u64));
         for (index, access) in job.accesses.iter().enumerate() {
             words.push(access.offset as u64);
             words.extend(self.axes.iter().map(|axis| axis.strides[index] as u64));
         }
-        words.extend(&job.scalars);
+        words.extend_from_slice(&job.scalars);
     }
 }

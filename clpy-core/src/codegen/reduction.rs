@@ -3,51 +3,51 @@
 //! A launch may split each output among several work-items or groups. Their partial results
 //! are laid out as `[split][output]`, and the next pass folds those.
 
-use super::emit::{Width, line};
+use super::emit::{Width, line, scalar_name};
 use super::expression::{Folding, Lowered};
-use super::frame::Frame;
+use super::frame::{Frame, Role};
 use super::nest::{Form, Nest};
 use super::tiling::{Geometry, STATE_VECTORS, Tiles, longest_run};
-use crate::device::{Capabilities, Schedule};
+use crate::device::Schedule;
 use crate::ir::Type;
 use crate::opencl::WorkSize;
 
 /// The largest group of the GPU schedule.
 pub const MAX_GROUP_SIZE: usize = 256;
 
-pub fn source(lowered: &Lowered, folding: &Folding, form: &Form, device: &Capabilities) -> String {
-    let settings = match form.schedule {
-        Schedule::Cpu => Tiles::SETTINGS,
-        Schedule::Gpu => &["outputs", "run", "span", "team"],
-    };
-    let frame = Frame::open(lowered, form, device, settings);
+pub const GPU_SETTINGS: &[&str] = &["outputs", "run", "span", "team"];
+
+pub fn write<'a>(frame: &mut Frame<'a>, folding: &'a Folding) {
+    let form = frame.form;
     let mut writer = Writer { frame, folding, types: folding.state_types().collect() };
     match form.schedule {
         Schedule::Cpu if form.folds_lanes() => writer.fold_each_row(),
         Schedule::Cpu => writer.fold_rows_together(),
         Schedule::Gpu => writer.fold_in_teams(),
     }
-    writer.frame.close()
 }
 
-struct Writer<'a> {
-    frame: Frame<'a>,
+struct Writer<'a, 'b> {
+    frame: &'b mut Frame<'a>,
     folding: &'a Folding,
     types: Vec<Type>,
 }
 
-impl Writer<'_> {
+impl Writer<'_, '_> {
     /// CPU, with the inner axis reduced: one vector of state, folded across at the end.
     fn fold_each_row(&mut self) {
-        self.frame.source.push(
-            "const index_t split = get_global_id(1) * get_global_size(0) + get_global_id(0);",
-        );
-        Tiles::open_rows(&mut self.frame);
+        self.frame.source.push(match self.frame.role {
+            Role::Alone => {
+                "const index_t split = get_group_id(1) * get_num_groups(0) + get_group_id(0);"
+            }
+            Role::Stage { .. } => "const index_t split = 0;",
+        });
+        Tiles::open_rows(self.frame);
         let (width, strands) = (self.frame.form.width, self.frame.form.strands);
         let states: Vec<_> =
-            (0..strands).map(|k| self.declare("", &format!("state{k}_"), "", width)).collect();
+            (0..strands).map(|k| self.declare(&format!("state{k}_"), "", width)).collect();
         states.iter().for_each(|state| self.reset(state));
-        Tiles::open_layers(&mut self.frame);
+        Tiles::open_layers(self.frame);
         let mut rest = "first_column".to_owned();
         if strands > 1 {
             let lanes = width.0;
@@ -71,7 +71,7 @@ impl Writer<'_> {
             self.frame.source.push("}");
             rest += &format!(" + {strands} * share");
         }
-        Tiles::open_columns_from(&mut self.frame, &rest);
+        Tiles::open_columns_from(self.frame, &rest);
         self.accumulate(&states[0]);
         self.frame.source.push("}\n}");
         let state =
@@ -84,11 +84,11 @@ impl Writer<'_> {
     /// CPU, with the inner axis kept: a row of states, so that memory is read in order.
     fn fold_rows_together(&mut self) {
         let width = self.frame.form.width;
-        self.frame.source.push("const index_t split = get_global_id(1);");
-        let states = self.declare("", "state", &format!("[{STATE_VECTORS}]"), width);
+        line!(self.frame.source, "const index_t split = {};", self.frame.group(1));
+        let states = self.declare("state", &format!("[{STATE_VECTORS}]"), width);
         let state = indexed(&states, &format!("(ulong)(column - first_column) / {}", width.0));
-        Tiles::open_rows(&mut self.frame);
-        Tiles::open_columns(&mut self.frame);
+        Tiles::open_rows(self.frame);
+        Tiles::open_columns(self.frame);
         self.reset(&state);
         self.frame.source.push("}");
         let strands = self.frame.form.strands;
@@ -96,8 +96,8 @@ impl Writer<'_> {
             self.frame.source,
             "for (index_t block = first_layer; block < end_layer; block += {strands}) {{"
         );
-        Tiles::open_columns(&mut self.frame);
-        let running = self.declare("", "running", "", width);
+        Tiles::open_columns(self.frame);
+        let running = self.declare("running", "", width);
         self.assign(&running, &state);
         for strand in 0..strands {
             line!(
@@ -110,7 +110,7 @@ impl Writer<'_> {
         }
         self.assign(&state, &running);
         self.frame.source.push("}\n}");
-        Tiles::open_columns(&mut self.frame);
+        Tiles::open_columns(self.frame);
         self.frame.write_folds(width, &state, "row");
         self.frame.source.push("}\n}");
     }
@@ -119,7 +119,7 @@ impl Writer<'_> {
     /// memory. Neighbouring work-items always take neighbouring columns.
     fn fold_in_teams(&mut self) {
         let (form, lanes) = (self.frame.form, self.frame.form.width.0);
-        let shared = self.declare("local ", "shared", &format!("[{MAX_GROUP_SIZE}]"), Width(1));
+        let (shared, groups) = (self.declare_shared(), [0, 1].map(|axis| self.frame.group(axis)));
         let (member, seat, neighbour) = match form.folds_lanes() {
             true => ("item % team", "item / team", "1"),
             false => ("item / seats", "item % seats", "seats"),
@@ -128,15 +128,17 @@ impl Writer<'_> {
             self.frame.source,
             "const int item = get_local_id(0), seats = get_local_size(0) / team;
             const int member = {member}, neighbour = {neighbour};
-            const index_t output = get_group_id(0) * seats + {seat}, split = get_group_id(1);
-            const index_t end = output < outputs ? min(run, (split + 1) * span) : 0;"
+            const index_t output = {} * seats + {seat}, split = {};
+            const index_t end = output < outputs ? min(run, (split + 1) * span) : 0;",
+            groups[0],
+            groups[1],
         );
         self.frame.source.push(match form.folds_lanes() {
             true => "const index_t row = output;",
             false => "const index_t row = output / columns, column = output % columns;\nconst int count = 1;",
         });
         self.frame.advance("start", "row", self.frame.row_axes());
-        let state = self.declare("", "state", "", form.width);
+        let state = self.declare("state", "", form.width);
         self.reset(&state);
 
         self.frame.source.push("for (index_t at = split * span + member; at < end; at += team) {");
@@ -173,13 +175,29 @@ impl Writer<'_> {
         self.frame.source.push("}\n}\nif (member == 0 && output < outputs) {");
         self.frame.write_folds(Width(1), &own, "row");
         self.frame.source.push("}");
+        if self.frame.role != Role::Alone {
+            self.frame.source.push("barrier(CLK_LOCAL_MEM_FENCE);");
+        }
+    }
+
+    /// An array in local memory for each part of the state. A sequence's stages share `scratch`.
+    fn declare_shared(&mut self) -> Vec<String> {
+        let declare = |(part, &ty): (usize, &Type)| {
+            let (ty, first) = (scalar_name(ty), part * MAX_GROUP_SIZE);
+            self.frame.source.push(&match self.frame.role {
+                Role::Alone => format!("local {ty} shared{part}[{MAX_GROUP_SIZE}];"),
+                _ => format!("local {ty}* const shared{part} = (local {ty}*)(scratch + {first});"),
+            });
+            format!("shared{part}")
+        };
+        self.types.iter().enumerate().map(declare).collect()
     }
 
     /// Declares one variable for each part of the state, and returns their names.
-    fn declare(&mut self, space: &str, name: &str, extent: &str, width: Width) -> Vec<String> {
+    fn declare(&mut self, name: &str, extent: &str, width: Width) -> Vec<String> {
         let names: Vec<_> = (0..self.types.len()).map(|part| format!("{name}{part}")).collect();
         for (name, &ty) in names.iter().zip(&self.types) {
-            line!(self.frame.source, "{space}{} {name}{extent};", width.name(ty));
+            line!(self.frame.source, "{} {name}{extent};", width.name(ty));
         }
         names
     }
@@ -237,7 +255,7 @@ pub fn gpu_geometry(
     nest: &Nest,
     form: &Form,
     lowered: &Lowered,
-    device: &Capabilities,
+    busy_groups: usize,
     group_size: usize,
 ) -> Geometry {
     /// Work-items that touch memory together on most GPUs.
@@ -246,10 +264,11 @@ pub fn gpu_geometry(
     const LEAST_STEPS: usize = 8;
 
     let (outputs, columns) = (nest.outputs(), nest.axes[form.inner].extent);
-    let busy_groups = 8 * device.compute_units;
     let (run, team) = if form.folds_lanes() {
         let run = nest.run() / columns * columns.div_ceil(form.width.0);
-        (run, (run / LEAST_STEPS).max(run.min(WARP)).next_power_of_two().min(group_size))
+        // Few outputs take larger teams, rather than leave seats empty.
+        let team = (run / LEAST_STEPS).max(run.min(WARP.max(group_size / outputs)));
+        (run, team.next_power_of_two().min(group_size))
     } else {
         let seats =
             if outputs >= busy_groups * group_size { group_size } else { outputs.min(WARP) };
@@ -262,7 +281,7 @@ pub fn gpu_geometry(
     let span = run.div_ceil(splits).next_multiple_of(team);
     let splits = run.div_ceil(span);
     Geometry {
-        settings: [outputs, run, span, team].map(|n| n as u64).into(),
+        settings: [outputs, run, span, team].into_iter().map(|n| n as u64).collect(),
         size: WorkSize { groups: [groups, splits, 1], group_size: [group_size, 1, 1] },
         splits,
     }

@@ -3,104 +3,29 @@
 //! The choice depends only on the jobs seen so far in this process, never on the clock or the
 //! disk cache, so a run repeats exactly.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::expression::Lowered;
+use super::interpreter::{Bytecodes, Editions};
+use super::launch::{Chain, Launch, Route, Slot, Stall, Turn};
+use super::loops::{Heat, Loops};
 use super::nest::{Form, Nest};
-use super::tiling::Tiles;
-use super::{Expression, Job, MAX_BUFFERS, elementwise, interpreter, reduction};
-use crate::device::{Capabilities, Device, Schedule};
-use crate::opencl::{Argument, Buffer, Kernel, WorkSize};
-use crate::{Error, Result};
+use super::sequence::{Sequence, Stage};
+use super::slabs::{Slabs, Touches};
+use super::{Expression, Job, interpreter, kernel, loops};
+use crate::device::{Capabilities, Device};
 
-/// An expression is compiled once it has been interpreted this often, and for about as long
-/// as a compile takes, counted in primitives on one element.
-const HOT_RUNS: usize = 8;
-const HOT_WORK: usize = 1 << 24;
-/// What the interpreter spends on a launch, in elements, and on an element, in primitives.
-const LAUNCH_OVERHEAD: usize = 1024;
-const ELEMENT_OVERHEAD: usize = 16;
-
-/// A kernel that is built without the graph's lock.
-type Slot = Arc<OnceLock<Kernel>>;
-
-/// Why work cannot be launched yet.
-pub enum Stall {
-    Unbuilt { source: String, name: String, slot: Slot },
-    Failed(Error),
-}
-
-impl<E: Into<Error>> From<E> for Stall {
-    fn from(error: E) -> Self {
-        Self::Failed(error.into())
-    }
-}
-
-impl Stall {
-    /// Builds the kernel that is missing, or gives the error. The caller must hold no lock.
-    pub fn resolve(self, device: &Device) -> Result<()> {
-        match self {
-            Self::Failed(error) => Err(error),
-            Self::Unbuilt { source, name, slot } => {
-                let kernel = device.build(&source, "")?.kernel(&name)?;
-                slot.get_or_init(|| kernel);
-                Ok(())
-            }
-        }
-    }
-}
-
-/// A job that is ready to enqueue, given its buffers.
-pub struct Launch {
-    slot: Slot,
-    lowered: Arc<Lowered>,
-    bytecode: Option<Arc<Buffer>>,
-    words: Vec<u64>,
-    pub size: WorkSize,
-    /// Above one, the folds write partial results, and [`Job::second_pass`] must follow.
-    pub splits: usize,
-    pub outputs: usize,
-}
-
-impl Launch {
-    pub fn kernel(&self) -> &Kernel {
-        self.slot.get().expect("a launch is made only for a kernel that is built")
-    }
-
-    pub fn name(&self) -> &str {
-        &self.lowered.name
-    }
-
-    pub fn is_interpreted(&self) -> bool {
-        self.bytecode.is_some()
-    }
-
-    pub fn arguments<'a>(
-        &'a self,
-        buffers: impl ExactSizeIterator<Item = &'a Buffer>,
-    ) -> impl Iterator<Item = Argument<'a>> {
-        let unused = if self.is_interpreted() { MAX_BUFFERS - buffers.len() } else { 0 };
-        std::iter::once(Argument::Words(&self.words))
-            .chain(self.bytecode.as_deref().map(Argument::Buffer))
-            .chain(buffers.map(Argument::Buffer))
-            .chain(std::iter::repeat_n(Argument::Null, unused))
-    }
-}
-
-#[derive(Clone)]
-struct Bytecode {
-    buffer: Arc<Buffer>,
-    edition: usize,
-}
+/// A program that keeps making new expressions forgets the older half of this many.
+const MOST_EXPRESSIONS: usize = 4096;
+const MOST_SEQUENCES: usize = 256;
 
 struct Entry {
     lowered: Arc<Lowered>,
-    interpreted_runs: usize,
-    interpreted_work: usize,
-    /// Without and with partial results; the inner `None` if it cannot be interpreted.
-    bytecode: [Option<Option<Bytecode>>; 2],
+    last_used: u64,
+    heat: Heat,
+    bytecodes: Bytecodes,
     kernels: FxHashMap<Form, Slot>,
 }
 
@@ -108,93 +33,148 @@ struct Entry {
 #[derive(Default)]
 pub struct Routes {
     entries: FxHashMap<Expression, Entry>,
-    interpreters: [Slot; interpreter::EDITIONS],
+    /// Counts the jobs.
+    clock: u64,
+    editions: Editions,
+    loops: Loops,
+    /// Those that run in slabs, the latest last.
+    sequences: Vec<Arc<Sequence>>,
+}
+
+/// What is known of a job beyond itself.
+#[derive(Clone, Copy, Default)]
+pub struct Context<'a> {
+    /// It follows a compiled job, and a program of large arrays need never build the interpreter.
+    pub is_compiled: bool,
+    /// The plan expects it to share a launch.
+    pub chain: Option<&'a Chain>,
+}
+
+/// A job as a candidate for running in slabs.
+pub struct Link {
+    pub stage: Stage,
+    pub rows: usize,
+    pub touches: Touches,
 }
 
 impl Routes {
-    /// Prepares one launch. A job that follows a compiled one passes `compiled`, so that a
-    /// program of large arrays never waits for the interpreter to build.
-    pub fn prepare(&mut self, job: &Job, compiled: bool, device: &Device) -> Result<Launch, Stall> {
+    pub fn prepare(
+        &mut self,
+        job: &Job,
+        context: Context,
+        device: &Device,
+    ) -> Result<Route, Stall> {
+        let limits = device.capabilities();
+        self.clock += 1;
         let entry = match self.entries.get_mut(&job.expression) {
             Some(entry) => entry,
-            None => self.entries.entry(job.expression.clone()).or_insert(Entry {
-                lowered: Arc::new(job.expression.lower()),
-                interpreted_runs: 0,
-                interpreted_work: 0,
-                bytecode: [None, None],
-                kernels: FxHashMap::default(),
-            }),
+            None => remember(&mut self.entries, &job.expression, self.clock),
         };
-        let mut nest = Nest::new(job, &entry.lowered);
-        let is_hot = entry.interpreted_runs >= HOT_RUNS && entry.interpreted_work >= HOT_WORK;
-        let is_small = nest.outputs() * nest.run() <= device.capabilities().interpret_up_to;
-        if is_small
-            && !is_hot
-            && !compiled
-            && interpreter::fits(job, &nest, device.capabilities())
-            && let Some(launch) = entry.interpreted(job, &nest, &self.interpreters, device)?
+        entry.last_used = self.clock;
+        if let Some(chain) = context.chain
+            && let Some(turn) = turn_in(chain, job, &entry.lowered, limits)?
         {
-            return Ok(launch);
+            return Ok(Route::Shared(turn));
         }
-        entry.compiled(job, &mut nest, device.capabilities())
+        let mut nest = Nest::new(job, &entry.lowered);
+        if nest.size() <= limits.interpret_up_to && !context.is_compiled {
+            let mut is_hot = entry.heat.is_hot();
+            if entry.heat.is_warm() && loops::is_tiny(&nest, &entry.lowered, limits) {
+                match self.loops.visit(job, nest.clone(), &entry.lowered, limits)? {
+                    loops::Visit::Runs(turn) => return Ok(Route::Shared(turn)),
+                    loops::Visit::Waits => is_hot = false,
+                    loops::Visit::Unsuited => {}
+                }
+            }
+            let Entry { lowered, bytecodes, .. } = entry;
+            if !is_hot
+                && let Some(launch) =
+                    interpreter::launch(job, &nest, lowered, bytecodes, &self.editions, device)?
+            {
+                entry.heat.add(&nest, &entry.lowered);
+                return Ok(Route::Alone(launch));
+            }
+        }
+        entry.compiled(job, &mut nest, limits).map(Route::Alone)
+    }
+
+    /// `None` if the job cannot run in slabs.
+    pub fn link(&mut self, job: &Job, device: &Capabilities) -> Option<Link> {
+        let lowered = match self.entries.get(&job.expression) {
+            Some(entry) => &entry.lowered,
+            None => &remember(&mut self.entries, &job.expression, self.clock).lowered,
+        };
+        let (stage, mut nest) = slab_stage(job, lowered, device);
+        let touches = nest.touches(job, lowered);
+        let axis = nest.slab_axis();
+        let rows = std::mem::replace(&mut nest.axes[axis].extent, 1);
+        stage.suits(job, &nest, device).then_some(Link { stage, rows, touches })
+    }
+
+    /// A sequence that has these stages, and maybe more.
+    pub fn sequence(&mut self, stages: Vec<Stage>) -> Arc<Sequence> {
+        let serves = |known: &Arc<Sequence>| stages.iter().all(|s| known.stages().contains(s));
+        let sequence = match self.sequences.iter().rposition(serves) {
+            Some(position) => self.sequences.remove(position),
+            None => Sequence::new(stages),
+        };
+        self.sequences.drain(..self.sequences.len().saturating_sub(MOST_SEQUENCES));
+        self.sequences.push(sequence.clone());
+        sequence
     }
 }
 
-impl Entry {
-    fn interpreted(
-        &mut self,
-        job: &Job,
-        nest: &Nest,
-        editions: &[Slot],
-        device: &Device,
-    ) -> Result<Option<Launch>, Stall> {
-        let limits = device.capabilities();
-        let bytecode = &mut self.bytecode[usize::from(interpreter::splits(nest) > 1)];
-        if bytecode.is_none() {
-            let upload = |(bytes, edition): (Vec<u8>, usize)| {
-                Buffer::with_contents(device.context(), &bytes)
-                    .map(|buffer| Bytecode { buffer: Arc::new(buffer), edition })
-            };
-            *bytecode = Some(
-                interpreter::assemble(&self.lowered, interpreter::splits(nest) > 1)
-                    .map(upload)
-                    .transpose()?,
-            );
-        }
-        let Some(Some(Bytecode { buffer: bytecode, edition })) = bytecode.clone() else {
-            return Ok(None);
-        };
-        let Some(slot) = editions[edition..].iter().find(|slot| slot.get().is_some()) else {
-            let (source, name) =
-                (interpreter::source(edition, limits), interpreter::NAME.to_owned());
-            return Err(Stall::Unbuilt { source, name, slot: editions[edition].clone() });
-        };
-        let geometry = interpreter::geometry(
-            nest,
-            &self.lowered,
-            limits,
-            group_size(limits, slot.get()).min(64),
-        );
-
-        let (outputs, lowered) = (nest.outputs(), self.lowered.clone());
-        self.interpreted_runs += 1;
-        self.interpreted_work += (outputs * nest.run() + LAUNCH_OVERHEAD)
-            * (lowered.body.instructions.len() + ELEMENT_OVERHEAD);
-        let mut words = geometry.settings;
-        nest.write_words(job, &mut words);
-        words.resize(interpreter::word_count(limits), 0);
-        let (size, splits) = (geometry.size, geometry.splits);
-        Ok(Some(Launch {
-            slot: slot.clone(),
-            lowered,
-            bytecode: Some(bytecode),
-            words,
-            size,
-            splits,
-            outputs,
-        }))
+fn remember<'a>(
+    entries: &'a mut FxHashMap<Expression, Entry>,
+    expression: &Expression,
+    clock: u64,
+) -> &'a mut Entry {
+    if entries.len() >= MOST_EXPRESSIONS {
+        let mut times: Vec<_> = entries.values().map(|entry| entry.last_used).collect();
+        let median = *times.select_nth_unstable(MOST_EXPRESSIONS / 2).1;
+        entries.retain(|_, entry| entry.last_used > median);
     }
+    entries.entry(expression.clone()).or_insert(Entry {
+        lowered: Arc::new(expression.lower()),
+        last_used: clock,
+        heat: Heat::default(),
+        bytecodes: Bytecodes::default(),
+        kernels: FxHashMap::default(),
+    })
+}
 
+fn slab_stage(job: &Job, lowered: &Arc<Lowered>, device: &Capabilities) -> (Stage, Nest) {
+    let mut nest = Nest::new(job, lowered);
+    let form = nest.arrange(job, lowered, device);
+    (Stage { lowered: lowered.clone(), form, slab_axis: Some(nest.slab_axis()) }, nest)
+}
+
+/// `None` if the job turned out otherwise than the plan expected.
+fn turn_in(
+    chain: &Chain,
+    job: &Job,
+    lowered: &Arc<Lowered>,
+    device: &Capabilities,
+) -> Result<Option<Turn>, Stall> {
+    let Chain { sequence, slabs: slabs @ Slabs { rows, height } } = chain;
+    let (stage, mut nest) = slab_stage(job, lowered, device);
+    let kind = sequence.stages().iter().position(|known| *known == stage);
+    let Some(kind) = kind.filter(|_| nest.axes[nest.slab_axis()].extent.is_multiple_of(*rows))
+    else {
+        return Ok(None);
+    };
+    sequence.kernel(device)?;
+    let touches = nest.touches(job, lowered);
+    let mut entry = |rows| sequence.entry(kind, (job, &mut nest), (*slabs, rows), device);
+    let rest = match rows % height {
+        0 => Some(None),
+        rest => entry(rest).map(|entry| Some(Box::new(entry))),
+    };
+    let turn = |(full, rest)| Turn { chain: chain.clone(), full, rest, touches };
+    Ok(entry(*height).zip(rest).map(turn))
+}
+
+impl Entry {
     fn compiled(
         &mut self,
         job: &Job,
@@ -203,27 +183,18 @@ impl Entry {
     ) -> Result<Launch, Stall> {
         let lowered = self.lowered.clone();
         let mut form = nest.arrange(job, &lowered, device);
-        let mut most = group_size(device, None);
+        let mut most = kernel::group_size(device, None);
         loop {
-            let geometry = match (form.schedule, &lowered.folding) {
-                (Schedule::Cpu, _) => Tiles::geometry(nest, &form, &lowered, device),
-                (Schedule::Gpu, None) => elementwise::gpu_geometry(nest, &form, most),
-                (Schedule::Gpu, Some(_)) => {
-                    reduction::gpu_geometry(nest, &form, &lowered, device, most)
-                }
-            };
+            let geometry = kernel::geometry(nest, &form, &lowered, kernel::shares(device), most);
             form.partial = geometry.splits > 1;
             let slot = self.kernels.entry(form.clone()).or_default().clone();
-            let Some(kernel) = slot.get() else {
-                let source = match &lowered.folding {
-                    None => elementwise::source(&lowered, &form, device),
-                    Some(folding) => reduction::source(&lowered, folding, &form, device),
-                };
+            let Some(built) = slot.get() else {
+                let source = kernel::source(&lowered, &form, device);
                 return Err(Stall::Unbuilt { source, name: lowered.name.clone(), slot });
             };
             // A kernel that needs many registers allows only smaller groups than its device.
-            if geometry.size.group_size[0] > group_size(device, Some(kernel)) {
-                most = group_size(device, Some(kernel));
+            if geometry.size.group_size[0] > kernel::group_size(device, Some(built)) {
+                most = kernel::group_size(device, Some(built));
                 continue;
             }
             let mut words = geometry.settings;
@@ -232,10 +203,4 @@ impl Entry {
             return Ok(Launch { slot, lowered, bytecode: None, words, size, splits, outputs });
         }
     }
-}
-
-/// The largest power of two that the device, and the kernel if it is known, allow in a group.
-fn group_size(device: &Capabilities, kernel: Option<&Kernel>) -> usize {
-    let limit = kernel.map_or(usize::MAX, |kernel| kernel.limits.max_group_size);
-    1 << limit.min(device.max_group_size).clamp(1, reduction::MAX_GROUP_SIZE).ilog2()
 }

@@ -3,18 +3,18 @@
 //! A nest is seen as `rows` of kept outer axes, `layers` of reduced outer axes, and `columns`
 //! along the inner axis.
 
+use super::Words;
 use super::emit::line;
 use super::expression::Lowered;
 use super::frame::Frame;
 use super::nest::{Form, Nest};
-use crate::device::Capabilities;
 use crate::ir::Type;
 use crate::opencl::WorkSize;
 
 /// One launch's division of work.
 pub struct Geometry {
     /// The values of the schedule's settings.
-    pub settings: Vec<u64>,
+    pub settings: Words,
     pub size: WorkSize,
     /// The number of partial results for each output.
     pub splits: usize,
@@ -40,20 +40,21 @@ impl Tiles {
     pub const SETTINGS: &[&str] =
         &["rows", "layers", "tile_rows", "tile_layers", "tile_columns", "outputs"];
 
-    pub fn geometry(
-        nest: &Nest,
-        form: &Form,
-        lowered: &Lowered,
-        device: &Capabilities,
-    ) -> Geometry {
+    /// The hint stops a driver from vectorising across work-items as well.
+    pub const ATTRIBUTES: &str =
+        "__attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))";
+
+    /// The elements of the smallest tile.
+    pub fn least_elements(lowered: &Lowered) -> usize {
+        LEAST_WORK / (lowered.cost as usize + 2 * lowered.access_sizes.len()).max(1)
+    }
+
+    pub fn geometry(nest: &Nest, form: &Form, lowered: &Lowered, shares: usize) -> Geometry {
         let (inner, lanes) = (&nest.axes[form.inner], form.width.0);
         let (outputs, run, columns) = (nest.outputs(), nest.run(), inner.extent);
         let (rows, layers) =
             if inner.reduced { (outputs, run / columns) } else { (outputs / columns, run) };
-        let work = lowered.cost as usize + 2 * lowered.access_sizes.len();
-        // Several tiles for each core let a core that starts late take fewer.
-        let elements =
-            (outputs * run / (8 * device.compute_units)).max(LEAST_WORK / work).max(lanes);
+        let elements = (outputs * run / shares).max(Self::least_elements(lowered)) + lanes;
 
         let strides = inner.strides.iter().zip(&lowered.access_sizes);
         let crosses_lines = rows * layers > 1
@@ -71,7 +72,7 @@ impl Tiles {
         }
         let room = elements / tile_columns.min(columns);
         // Splitting an output costs another launch, so it waits until other tiles are too few.
-        let few_tiles = rows * columns.div_ceil(tile_columns) < 2 * device.compute_units;
+        let few_tiles = rows * columns.div_ceil(tile_columns) < shares / 4;
         let tile_layers =
             even_share(layers, if few_tiles { most_layers.min(room) } else { most_layers });
         let tile_rows = even_share(rows, room / tile_layers);
@@ -83,8 +84,9 @@ impl Tiles {
         ];
         Geometry {
             settings: [rows, layers, tile_rows, tile_layers, tile_columns, outputs]
+                .into_iter()
                 .map(|n| n as u64)
-                .into(),
+                .collect(),
             size: WorkSize { groups, group_size: [1; 3] },
             splits: groups[1] * if inner.reduced { groups[0] } else { 1 },
         }
@@ -93,10 +95,8 @@ impl Tiles {
     /// Finds the work-item's tile, and opens the loop over its rows.
     pub fn open_rows(frame: &mut Frame) {
         for (axis, name) in ["column", "layer", "row"].into_iter().enumerate() {
-            line!(
-                frame.source,
-                "const index_t first_{name} = get_global_id({axis}) * tile_{name}s;"
-            );
+            let group = frame.group(axis);
+            line!(frame.source, "const index_t first_{name} = {group} * tile_{name}s;");
             line!(
                 frame.source,
                 "const index_t end_{name} = min(first_{name} + tile_{name}s, {name}s);"

@@ -75,6 +75,8 @@ pub struct Capabilities {
     pub max_argument_bytes: usize,
     /// Expressions on more elements than this are compiled at first sight.
     pub interpret_up_to: usize,
+    /// The memory that one work-group can expect to stay in a cache between jobs.
+    pub cache_bytes: usize,
 }
 
 impl Capabilities {
@@ -122,6 +124,7 @@ impl Capabilities {
                 MOST_GPU_ARGUMENT_BYTES
             }),
             interpret_up_to: if is_cpu { 1 << 16 } else { 1 << 20 },
+            cache_bytes: if is_cpu { 384 << 10 } else { 32 << 10 },
         }
     }
 

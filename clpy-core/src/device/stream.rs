@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
@@ -28,6 +28,8 @@ pub struct Stream {
     /// Other streams may use it too.
     pub(super) queue: Arc<Queue>,
     issued: AtomicU64,
+    /// Commands after this one may have a number and not be in the queue yet.
+    unsent_after: AtomicU64,
     /// Commands up to this one are known to have ended.
     ended: AtomicU64,
     has_failed: AtomicBool,
@@ -58,6 +60,15 @@ impl Ticket {
         Arc::ptr_eq(&self.stream.queue, &other.stream.queue)
     }
 
+    /// Notes the outcome of enqueuing a reserved command.
+    pub fn sent(&self, outcome: &Result<()>) {
+        if let Err(error) = outcome {
+            self.stream.state.lock().failures.push((self.number..=self.number, error.clone()));
+            self.stream.has_failed.store(true, Relaxed);
+        }
+        self.stream.unsent_after.store(u64::MAX, SeqCst);
+    }
+
     /// Fails if the command is known to have failed.
     pub fn check(&self) -> Result<()> {
         if !self.stream.has_failed.load(Relaxed) {
@@ -78,6 +89,7 @@ impl Stream {
             is_checked,
             queue,
             issued: AtomicU64::new(0),
+            unsent_after: AtomicU64::new(u64::MAX),
             ended: AtomicU64::new(0),
             has_failed: AtomicBool::new(false),
             checkpoint_at: AtomicU64::new(0),
@@ -100,18 +112,30 @@ impl Stream {
 
     /// Numbers the command that was just enqueued.
     pub(crate) fn issue(self: &Arc<Self>) -> Ticket {
-        Ticket { stream: self.clone(), number: self.issued.fetch_add(1, Relaxed) + 1 }
+        Ticket { stream: self.clone(), number: self.issued.fetch_add(1, SeqCst) + 1 }
+    }
+
+    /// Numbers a command that is still being put together. Only the holder of the graph's lock may,
+    /// and it calls [`Ticket::sent`] before it lets go.
+    pub(crate) fn reserve(self: &Arc<Self>) -> Ticket {
+        self.unsent_after.store(self.issued.load(SeqCst), SeqCst);
+        self.issue()
+    }
+
+    /// The number up to which a marker or a wait covers the commands.
+    fn enqueued(&self) -> u64 {
+        self.issued.load(SeqCst).min(self.unsent_after.load(SeqCst))
     }
 
     /// The latest command.
     pub(super) fn last(self: &Arc<Self>) -> Ticket {
-        Ticket { stream: self.clone(), number: self.issued.load(Relaxed) }
+        Ticket { stream: self.clone(), number: self.enqueued() }
     }
 
     /// Whether the commands that have been enqueued have ended. It does not wait.
     pub(super) fn is_idle(&self) -> Result<bool> {
         crate::opencl::check_not_forked()?;
-        let issued = self.issued.load(Relaxed);
+        let issued = self.enqueued();
         if issued <= self.ended.load(Relaxed) {
             return Ok(true);
         }
@@ -141,7 +165,7 @@ impl Stream {
         }
         let followed = state.followed.entry(other.id).or_default();
         if earlier.number > *followed {
-            let issued = other.issued.load(Relaxed);
+            let issued = other.enqueued();
             self.queue.wait_for(&other.queue.marker()?)?;
             *followed = issued;
         }
@@ -157,7 +181,7 @@ impl Stream {
     /// Those that may take long are waited for first, where the host can interrupt.
     pub(crate) fn drain(&self, call: impl FnOnce(&Queue) -> Result<()> + Send) -> Result<()> {
         crate::opencl::check_not_forked()?;
-        let issued = self.issued.load(Relaxed);
+        let issued = self.enqueued();
         if let Some(launch) = self.queue.last_watched()? {
             let flushed = self.queue.flush();
             self.settle(0, if flushed.is_ok() { wait_for(&launch)? } else { flushed })?;
@@ -200,7 +224,7 @@ impl Stream {
         if self.is_checked {
             return self.wait();
         }
-        let issued = self.issued.load(Relaxed);
+        let issued = self.enqueued();
         if issued < self.checkpoint_at.load(Relaxed).max(self.ended.load(Relaxed)) + COMMANDS_AHEAD
         {
             return Ok(());

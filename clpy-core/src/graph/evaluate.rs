@@ -220,6 +220,7 @@ impl Device {
                     streams.push(group.stream);
                 }
             }
+            graph.batch.send(self.capabilities())?;
         }
     }
 

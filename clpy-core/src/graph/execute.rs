@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Graph;
 use super::group::{DENSE, Group, Term, Wiring};
 use super::node::{Effect, NodeId, State};
-use crate::codegen::{Job, Launch, Stall};
+use crate::codegen::{Chain, Context, Job, Route, Stall};
 use crate::device::{Block, Device, PoolId, Stream, Ticket};
 use crate::host::Origin;
 use crate::layout::{self, Access};
@@ -28,7 +28,7 @@ enum Place {
 }
 
 struct Task {
-    launch: Launch,
+    route: Route,
     places: SmallVec<[Place; 8]>,
     /// The places from here on are written.
     first_written: usize,
@@ -38,6 +38,7 @@ struct Task {
 struct Run<'a> {
     graph: &'a mut Graph,
     device: &'a Device,
+    chain: Option<&'a Chain>,
     tasks: SmallVec<[Task; 1]>,
     fresh: SmallVec<[(PoolId, usize); 4]>,
     /// That of the output that is being placed.
@@ -49,6 +50,14 @@ struct Run<'a> {
 impl Graph {
     /// If it stalls or fails before a launch, the graph is unchanged.
     pub(super) fn run(&mut self, group: &Group, device: &Device) -> Result<(), Stall> {
+        self.try_to_run(group, device).or_else(|stall| {
+            // The caller will unlock the graph.
+            self.batch.send(device.capabilities())?;
+            Err(stall)
+        })
+    }
+
+    fn try_to_run(&mut self, group: &Group, device: &Device) -> Result<(), Stall> {
         let wiring = group.wire(self);
         let bases = wiring.outputs.iter().filter_map(|&id| self[id].work()?.effect.base());
         let mut inputs = wiring.inputs.iter().map(|input| input.0).chain(bases);
@@ -57,6 +66,7 @@ impl Graph {
         let mut run = Run {
             graph: self,
             device,
+            chain: group.chain.as_ref(),
             tasks: smallvec![],
             fresh: smallvec![],
             pool: PoolId::DEFAULT,
@@ -245,19 +255,24 @@ impl Run<'_> {
         mut compiled: bool,
     ) -> Result<(), Stall> {
         loop {
-            let launch = self.graph.routes.prepare(&job, compiled, self.device)?;
-            let (splits, outputs) = (launch.splits, launch.outputs);
-            compiled = !launch.is_interpreted();
-            if splits == 1 {
-                self.tasks.push(Task { launch, places, first_written });
-                return Ok(());
-            }
+            let context = Context { is_compiled: compiled, chain: self.chain };
+            let route = self.graph.routes.prepare(&job, context, self.device)?;
+            let (splits, outputs) = match &route {
+                Route::Alone(launch) if launch.splits > 1 => {
+                    compiled = !launch.is_interpreted();
+                    (launch.splits, launch.outputs)
+                }
+                _ => {
+                    self.tasks.push(Task { route, places, first_written });
+                    return Ok(());
+                }
+            };
             let results: SmallVec<[Place; 8]> =
                 places.drain(places.len() - job.expression.folds.len()..).collect();
             let partials: SmallVec<[Place; 8]> =
                 job.expression.states().map(|d| self.fresh(splits * outputs * d.size())).collect();
             places.extend_from_slice(&partials);
-            self.tasks.push(Task { launch, places, first_written });
+            self.tasks.push(Task { route, places, first_written });
             first_written = partials.len();
             places = partials.into_iter().chain(results).collect();
             job = job.second_pass(splits, outputs);
@@ -274,7 +289,7 @@ impl Run<'_> {
         let (mut last, mut overwrote) = (None, false);
         for task in &tasks {
             outcome = outcome.and_then(|()| {
-                task.enqueue(graph, &mut blocks, stream, origin).map(|t| last = Some(t))
+                task.enqueue(graph, &mut blocks, stream, origin, device).map(|t| last = Some(t))
             });
             overwrote |= outcome.is_ok()
                 && task.places[task.first_written..].iter().any(|p| matches!(p, Place::Node(_)));
@@ -322,25 +337,33 @@ impl Task {
         fresh: &mut [Option<Block>],
         stream: &Arc<Stream>,
         origin: Origin,
+        device: &Device,
     ) -> Result<Ticket> {
-        let mut buffers: SmallVec<[_; 8]> = SmallVec::new();
-        for (index, &place) in self.places.iter().enumerate() {
-            let block = match place {
-                Place::Node(id) => graph[id].block()?,
-                Place::Fresh(index) => fresh[index].as_ref().expect("blocks are taken afterwards"),
-            };
-            block.order(stream, index >= self.first_written)?;
-            buffers.push(&*block.buffer);
+        let (Graph { nodes, batch, .. }, limits) = (&mut *graph, device.capabilities());
+        let block = |place: &Place| match *place {
+            Place::Node(id) => nodes[id.0 as usize].block(),
+            Place::Fresh(index) => Ok(fresh[index].as_ref().expect("blocks are taken afterwards")),
+        };
+        let mut blocks: SmallVec<[&Block; 8]> = SmallVec::new();
+        self.places.iter().try_for_each(|place| block(place).map(|block| blocks.push(block)))?;
+        let buffers: SmallVec<[_; 8]> = blocks.iter().map(|block| &block.buffer).collect();
+        match &self.route {
+            Route::Shared(turn) if batch.has_room_for(turn, &buffers, stream, limits) => {}
+            _ => batch.send(limits)?,
         }
-        let launch = &self.launch;
-        let label = Label { name: launch.name(), interpreted: launch.is_interpreted(), origin };
-        let ticket = enqueue(
-            stream,
-            launch.kernel(),
-            launch.size,
-            launch.arguments(buffers.into_iter()),
-            label,
-        )?;
+        for (index, block) in blocks.iter().enumerate() {
+            block.order(stream, index >= self.first_written)?;
+        }
+        let ticket = match &self.route {
+            Route::Shared(turn) => batch.add(turn, &buffers, stream, origin),
+            Route::Alone(launch) => {
+                let (name, interpreted) = (launch.name(), launch.is_interpreted());
+                let arguments = launch.arguments(buffers.iter().map(|buffer| &***buffer));
+                let label = Label { name, interpreted, origin };
+                enqueue(stream, launch.kernel(), launch.size, arguments, label)?
+            }
+        };
+        drop((blocks, buffers));
         for (index, &place) in self.places.iter().enumerate() {
             let block = match place {
                 Place::Node(id) => graph.block_mut(id).0,

@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 
 use super::Graph;
 use super::node::{Effect, NodeId, Work};
-use crate::codegen::{Expression, Fold, Job, MAX_BUFFERS, MAX_SETTINGS, Step, StepId, Store};
+use crate::codegen::{
+    Chain, Expression, Fold, Job, MAX_BUFFERS, MAX_SETTINGS, Step, StepId, Store,
+};
 use crate::device::{Capabilities, Stream};
 use crate::layout::{self, Access, Axes, Shape};
 use crate::{DType, Scalar};
@@ -66,6 +68,8 @@ pub struct Group {
     /// The latest node first.
     pub outputs: Vec<Output>,
     pub load: Load,
+    /// Set if it is to share a launch with its neighbours.
+    pub chain: Option<Chain>,
 }
 
 /// What a kernel uses of the things that are limited.
@@ -112,6 +116,7 @@ impl Group {
             terms: Vec::with_capacity(16),
             outputs: vec![],
             load: Load::default(),
+            chain: None,
         }
     }
 

@@ -5,7 +5,9 @@
 //! them, and `evaluate` drives both. `bound` runs the commands that do not fuse.
 
 mod addresses;
+mod batch;
 mod bound;
+mod chains;
 mod evaluate;
 mod exchange;
 mod execute;
@@ -50,6 +52,7 @@ pub(crate) struct Graph {
     clock: u64,
     rhythm: rhythm::Rhythm,
     routes: Routes,
+    batch: batch::Batch,
     shares: sharing::Shares,
     pub pools: Pools,
 }

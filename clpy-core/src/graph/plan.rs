@@ -78,7 +78,7 @@ enum Composed {
 
 impl Graph {
     /// The kernels that store `targets`, in running order. The queue must be compact.
-    pub(super) fn plan(&self, targets: &[NodeId], device: &Capabilities) -> Vec<Group> {
+    pub(super) fn plan(&mut self, targets: &[NodeId], device: &Capabilities) -> Vec<Group> {
         let mut planner = Planner {
             graph: self,
             device,
@@ -102,8 +102,10 @@ impl Graph {
         }
         pending().for_each(|(id, work)| planner.survey(id, work));
         pending().rev().for_each(|(id, work)| planner.decide(id, work));
-        planner.groups.reverse();
-        planner.groups
+        let mut groups = planner.groups;
+        groups.reverse();
+        self.find_chains(&mut groups, device);
+        groups
     }
 
     /// The pending nodes that `targets` need, in the order of recording, unless one is a write.

@@ -3,6 +3,7 @@
 use super::{Control, MAX_RANK, NAME, OPCODES, Opcode, REGISTERS, SETTINGS, width, word_count};
 use crate::codegen::MAX_BUFFERS;
 use crate::codegen::emit::{Source, Width, line, scalar_name};
+use crate::codegen::tiling::Tiles;
 use crate::device::{Capabilities, Schedule};
 use crate::ir::{Primitive, Type};
 
@@ -16,7 +17,7 @@ pub fn source(edition: usize, device: &Capabilities) -> String {
     let mut source = Source::new(device);
     line!(source, "typedef struct {{ long word[{}]; }} Words;", word_count(device));
     if device.schedule == Schedule::Cpu {
-        source.push("__attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))");
+        source.push(Tiles::ATTRIBUTES);
     }
     line!(
         source,

@@ -7,22 +7,20 @@
 mod assembler;
 mod machine;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::emit::Width;
 use super::expression::Lowered;
+use super::launch::{Launch, Slot, Stall};
 use super::nest::Nest;
 use super::tiling::Geometry;
-use super::{Job, MAX_BUFFERS};
-use crate::device::{Capabilities, Schedule};
+use super::{Job, MAX_BUFFERS, kernel};
+use crate::device::{Capabilities, Device, Schedule};
 use crate::ir::{Callee, Primitive, Type, Value};
-use crate::opencl::WorkSize;
+use crate::opencl::{Buffer, WorkSize};
 use crate::ops::INTEGER_FUNCTIONS;
 
-pub use assembler::assemble;
-pub use machine::source;
-
-pub const NAME: &str = "interpreter";
+const NAME: &str = "interpreter";
 const REGISTERS: usize = 48;
 const MAX_RANK: usize = 8;
 const SETTINGS: &[&str] =
@@ -65,7 +63,16 @@ enum Opcode {
 
 /// The interpreter comes in this many editions, each with all that the one before has. Most of
 /// its build time goes to the maths library, of which most programs need little.
-pub const EDITIONS: usize = 3;
+pub type Editions = [Slot; 3];
+
+#[derive(Clone)]
+pub struct Bytecode {
+    buffer: Arc<Buffer>,
+    edition: usize,
+}
+
+/// An expression's, without and with partial results; the inner `None` if it cannot be interpreted.
+pub type Bytecodes = [Option<Option<Bytecode>>; 2];
 
 impl Opcode {
     /// The first edition that has it.
@@ -135,29 +142,59 @@ fn width(device: &Capabilities) -> Width {
     Width(if device.schedule == Schedule::Cpu { 8 } else { 1 })
 }
 
+/// `None` if the interpreter cannot run the job.
+pub fn launch(
+    job: &Job,
+    nest: &Nest,
+    lowered: &Arc<Lowered>,
+    bytecodes: &mut Bytecodes,
+    editions: &Editions,
+    device: &Device,
+) -> Result<Option<Launch>, Stall> {
+    let (limits, partial) = (device.capabilities(), splits(nest) > 1);
+    if !fits(job, nest, limits) {
+        return Ok(None);
+    }
+    let bytecode = &mut bytecodes[usize::from(partial)];
+    if bytecode.is_none() {
+        let upload = |(bytes, edition): (Vec<u8>, usize)| {
+            Buffer::with_contents(device.context(), &bytes)
+                .map(|buffer| Bytecode { buffer: Arc::new(buffer), edition })
+        };
+        *bytecode = Some(assembler::assemble(lowered, partial).map(upload).transpose()?);
+    }
+    let Some(Some(Bytecode { buffer, edition })) = bytecode.clone() else { return Ok(None) };
+    let Some(slot) = editions[edition..].iter().find(|slot| slot.get().is_some()) else {
+        let (source, name) = (machine::source(edition, limits), NAME.to_owned());
+        return Err(Stall::Unbuilt { source, name, slot: editions[edition].clone() });
+    };
+    let group_size = kernel::group_size(limits, slot.get()).min(64);
+    let Geometry { settings: mut words, size, splits } =
+        geometry(nest, lowered, limits, group_size);
+    nest.write_words(job, &mut words);
+    words.resize(word_count(limits), 0);
+    let (slot, lowered, outputs) = (slot.clone(), lowered.clone(), nest.outputs());
+    Ok(Some(Launch { slot, lowered, bytecode: Some(buffer), words, size, splits, outputs }))
+}
+
 /// The number of words in the kernel's fixed parameter block.
-pub fn word_count(device: &Capabilities) -> usize {
+fn word_count(device: &Capabilities) -> usize {
     (device.max_argument_bytes / 8).saturating_sub(MAX_BUFFERS + 2).clamp(1, 256)
 }
 
 /// Whether the job's numbers fit the kernel's fixed parameters.
-pub fn fits(job: &Job, nest: &Nest, device: &Capabilities) -> bool {
+fn fits(job: &Job, nest: &Nest, device: &Capabilities) -> bool {
     let rank = nest.axes.len();
     let words = SETTINGS.len() + rank + job.accesses.len() * (rank + 1) + job.scalars.len();
     rank <= MAX_RANK && words <= word_count(device)
 }
 
 /// The stretches of each output's run. Short ones keep the lanes busy, and float32 sums accurate.
-pub fn splits(nest: &Nest) -> usize {
+fn splits(nest: &Nest) -> usize {
     nest.run().div_ceil(64)
 }
 
-pub fn geometry(
-    nest: &Nest,
-    lowered: &Lowered,
-    device: &Capabilities,
-    group_size: usize,
-) -> Geometry {
+fn geometry(nest: &Nest, lowered: &Lowered, device: &Capabilities, group_size: usize) -> Geometry {
     let (rank, outputs, run) = (nest.axes.len(), nest.outputs(), nest.run());
     let splits = splits(nest);
     let span = run.div_ceil(splits);
@@ -171,5 +208,5 @@ pub fn geometry(
     };
     let first_scalar = SETTINGS.len() + rank + lowered.access_sizes.len() * (rank + 1);
     let settings = [rank, outputs, run, span, outputs * splits, per_item, first_scalar];
-    Geometry { settings: settings.map(|n| n as u64).into(), size, splits }
+    Geometry { settings: settings.into_iter().map(|n| n as u64).collect(), size, splits }
 }
