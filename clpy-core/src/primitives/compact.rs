@@ -5,7 +5,7 @@ use super::template::{Define, Grid, Pass, Template, template};
 use crate::device::Device;
 use crate::{Array, DType, Result, Subscript, ops};
 
-static COMPACT: Template = template!("compact" using "group_scan");
+static COMPACT: Template = template!("compact" using "bits", "group_scan");
 
 impl Array {
     /// The positions, counted in C order, of the elements that are not zero.

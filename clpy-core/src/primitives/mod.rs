@@ -30,7 +30,7 @@ pub(crate) fn binary_loop(ufunc: &'static Ufunc, dtype: DType) -> Result<&'stati
 }
 
 /// `shape` as three axes: those before `axis`, itself, and those after it.
-fn around(shape: &[usize], axis: usize) -> [usize; 3] {
+pub(crate) fn around(shape: &[usize], axis: usize) -> [usize; 3] {
     [layout::size(&shape[..axis]), shape[axis], layout::size(&shape[axis + 1..])]
 }
 
@@ -55,7 +55,7 @@ impl Array {
     }
 
     /// The value of an integer array of one element. This waits for the device.
-    fn to_count(&self) -> Result<usize> {
+    pub(crate) fn to_count(&self) -> Result<usize> {
         match self.item()?.number() {
             Number::Int(count) => Ok(count as usize),
             _ => unreachable!("counts are integers"),

@@ -25,7 +25,7 @@ Range = Sequence[Any] | None
 
 
 @dataclass
-class _Bins:
+class Bins:
     edges: ndarray
     scale: float | None = None
     """Bins per unit, if they are so even that arithmetic misses the bin by at most one."""
@@ -57,7 +57,7 @@ def _extremes(x: ndarray) -> numpy.ndarray:
     return asarray([x.min(), x.max()]).get()
 
 
-def _bins_for(x: ndarray, bins: Any, limits: Range, precision: DType = 1.0) -> _Bins:
+def bins_for(x: ndarray, bins: Any, limits: Range, precision: DType = 1.0) -> Bins:
     """Even bins have the dtype that holds both their range and `precision`."""
     if isinstance(bins, str):
         raise NotImplementedError("bins must be a number or edges; estimators are not supported")
@@ -66,7 +66,7 @@ def _bins_for(x: ndarray, bins: Any, limits: Range, precision: DType = 1.0) -> _
     if bins.ndim == 1:
         if (bins[:-1] > bins[1:]).any():
             raise ValueError("the edges of the bins must increase monotonically")
-        return _Bins(asarray(bins))
+        return Bins(asarray(bins))
     if bins.ndim > 1:
         raise ValueError("the edges of the bins must have one dimension")
     if (count := operator.index(bins.item())) < 1:
@@ -84,7 +84,7 @@ def _bins_for(x: ndarray, bins: Any, limits: Range, precision: DType = 1.0) -> _
     span, info = float(edges[-1]) - float(edges[0]), limits_of(dtype)
     error = 8 * float(info.eps) * max(abs(float(first)), abs(float(last))) + float(info.tiny)
     is_even = error * count < span < float(info.max)
-    return _Bins(asarray(edges), count / span if is_even else None)
+    return Bins(asarray(edges), count / span if is_even else None)
 
 
 def _check_weights(weights: Any, shape: tuple[int, ...]) -> None:
@@ -108,7 +108,7 @@ def histogram(
     if weights is not None:
         _check_weights(weights, x.shape)
         weights = weights.astype({"f": "d", "c": "D"}.get(kind_of(weights.dtype), "q"), copy=False)
-    axis = _bins_for(x, bins, range, x.dtype)
+    axis = bins_for(x, bins, range, x.dtype)
     totals = _native.tally(axis.locate(x), len(axis), weights)
     return totals / axis.widths() / totals.sum() if density else totals, axis.edges
 
@@ -133,7 +133,7 @@ def histogramdd(
     if weights is not None:
         _check_weights(weights := asarray(weights, "float64"), columns[0].shape)
 
-    axes = [_bins_for(*each) for each in zip(columns, bins, limits, strict=True)]
+    axes = [bins_for(*each) for each in zip(columns, bins, limits, strict=True)]
     cells = _native.filled((), 0, "int64", None)
     for axis, column in zip(axes, columns, strict=True):
         found = axis.locate(column)

@@ -3,24 +3,12 @@
 
 #define RUN (GROUP == 1 ? 64 : 8)
 
-INLINE ulong bits_at(global const uchar* mask, long first, long end) {
-    if (first >= end) return 0;
-    ulong bits = 0;
-    UNROLL for (int k = 0; k < RUN; k += 8) {
-        const ulong bytes = as_ulong(vload8(0, mask + first + k)), low = 0x7f7f7f7f7f7f7f7fUL;
-        // Sets the top bit of each byte that is not zero, and then gathers those bits.
-        const ulong tops = (((bytes & low) + low) | bytes) & ~low;
-        bits |= tops * 0x0002040810204081UL >> 56 << k;
-    }
-    return end - first < RUN ? bits & ((1UL << (end - first)) - 1) : bits;
-}
-
 KERNEL count_true(VIEW(uchar, mask), global long* counts, long length, long piece) {
     local State shared[GROUP];
     const long start = get_group_id(0) * piece, end = min(start + piece, length);
     long count = 0;
     for (long first = start + ITEM * RUN; first < end; first += GROUP * RUN)
-        count += popcount(bits_at(mask + mask_offset, first, end));
+        count += popcount(bits_at(mask + mask_offset, first, end, RUN));
     group_scan(shared, count);
     if (ITEM == 0) counts[get_group_id(0)] = shared[GROUP - 1];
 }
@@ -33,7 +21,7 @@ KERNEL compact(VIEW(uchar, mask), VIEW(T, x), global const long* ends, global T*
     long written = part > 0 ? ends[part - 1] : 0;
     for (long tile = start; tile < end; tile += GROUP * RUN) {
         const long first = tile + ITEM * RUN;
-        ulong bits = bits_at(mask + mask_offset, first, end);
+        ulong bits = bits_at(mask + mask_offset, first, end, RUN);
         group_scan(shared, popcount(bits));
         long to = written + (ITEM > 0 ? scanned(shared, ITEM - 1) : 0);
         for (; bits != 0; bits &= bits - 1) {
