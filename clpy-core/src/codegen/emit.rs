@@ -212,7 +212,8 @@ impl Source {
         width: Width,
         arguments: &[(&str, Type)],
     ) -> Vec<String> {
-        self.helpers.insert(function.source.clone());
+        let narrow = function.without_fp64.as_ref().filter(|_| !self.fp64);
+        self.helpers.insert(narrow.unwrap_or(&function.source).clone());
         // A function may loop or divide, so spare lanes repeat the first and not what lay in memory.
         let used = (self.has_spare_lanes && !width.is_scalar()).then(|| width.used_lanes());
         let input = |&(name, ty): &(&str, Type)| match &used {

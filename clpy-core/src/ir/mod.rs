@@ -66,6 +66,8 @@ impl Type {
 pub struct Function {
     pub name: String,
     pub source: String,
+    /// Replaces `source` on a device without fp64, for a float32 function that computes in float64.
+    pub without_fp64: Option<String>,
     pub results: Vec<Type>,
 }
 

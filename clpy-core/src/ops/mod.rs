@@ -21,6 +21,8 @@ pub struct Ufunc {
     pub loops: Vec<Loop>,
     /// Integers are first converted to float64, as in true division.
     integers_as_float: bool,
+    /// So is float16, as in most of `scipy.special`.
+    halves_as_float: bool,
     /// Integer operands are compared by value, even beyond the other operand's range.
     compares: bool,
     /// Why it refuses operands that are all boolean.

@@ -68,7 +68,9 @@ impl Ufunc {
         {
             bail!(Type, "{} is not supported for booleans; {advice}", self.name);
         }
-        if self.integers_as_float && highest < Some(Kind::Float) {
+        let is_half = strongest == Some(DType::Float16) && highest == Some(Kind::Float);
+        if self.integers_as_float && highest < Some(Kind::Float) || self.halves_as_float && is_half
+        {
             types.fill(OperandType::Strong(DType::Float64));
         }
 

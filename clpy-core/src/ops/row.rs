@@ -27,6 +27,12 @@ impl Results for Element {
     }
 }
 
+impl Results for Vec<Element> {
+    fn elements(self) -> Vec<Element> {
+        self
+    }
+}
+
 impl<A: Results, B: Results> Results for (A, B) {
     fn elements(self) -> Vec<Element> {
         [self.0.elements(), self.1.elements()].concat()
@@ -47,6 +53,7 @@ impl<const N: usize> Row<N> {
             name,
             loops: vec![],
             integers_as_float: false,
+            halves_as_float: false,
             compares: false,
             refuses_bool: None,
         };
@@ -137,6 +144,12 @@ impl<const N: usize> Row<N> {
     pub fn integers_as_float(mut self) -> Self {
         self.ufunc.integers_as_float = true;
         self
+    }
+
+    /// Integers and float16 are first converted to float64.
+    pub fn narrow_as_float64(mut self) -> Self {
+        self.ufunc.halves_as_float = true;
+        self.integers_as_float()
     }
 
     pub fn compares(mut self) -> Self {

@@ -38,6 +38,7 @@ impl Translator {
         };
         let results = outputs.iter().flat_map(parts).collect();
         let function: &Function = Box::leak(Box::new(Function {
+            without_fp64: None,
             name: signature.name,
             source: translation.source,
             results,

@@ -3,6 +3,7 @@
 
 mod child;
 pub mod diagnostic;
+pub mod library;
 pub mod options;
 pub mod reflect;
 pub mod texture;

@@ -101,7 +101,7 @@ fn direction(z: Complex) -> Complex {
 
 fn on_words(name: &str, body: &str) -> Function {
     let source = format!("void {name}(ulong a, ulong b, ulong* result) {{\n{body}\n}}\n");
-    Function { name: name.to_owned(), source, results: vec![Type::U64] }
+    Function { name: name.to_owned(), source, without_fp64: None, results: vec![Type::U64] }
 }
 
 /// The functions above that need a loop. The interpreter has them built in.

@@ -22,6 +22,7 @@ mod limits;
 mod logic;
 mod order;
 mod random;
+mod special;
 mod transcendental;
 
 pub use arithmetic::*;
@@ -37,6 +38,8 @@ static TOPICS: &[&[(&str, &LazyLock<Ufunc>)]] = &[
     logic::ROWS,
     order::ROWS,
     random::ROWS,
+    special::ROWS,
+    special::ELEMENTARY_ROWS,
     transcendental::ROWS,
 ];
 

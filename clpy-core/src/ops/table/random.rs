@@ -117,6 +117,7 @@ fn sampler(name: &str, result: Option<Type>) -> [Function; 2] {
         Function {
             name: format!("{prefix}{name}"),
             source: format!("#define real {real}\n{library}#undef real\n"),
+            without_fp64: None,
             results: vec![result.unwrap_or(ty)],
         }
     })

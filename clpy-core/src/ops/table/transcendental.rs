@@ -3,6 +3,8 @@
 use std::f64::consts::{LN_2, LOG2_E, LOG10_E, PI};
 
 use super::limits;
+use super::special::{Precision, call};
+use crate::Kind;
 use crate::ir::{Complex, Value};
 use crate::ops::Row;
 
@@ -48,26 +50,11 @@ table! {
     SINC = Row::new("sinc", "T->T")
         .float(|[x]| ((x * PI).sin() / (x * PI)).unless(x.eq(0), 1).unless(x.is_finite() & (x * PI).is_infinite(), 0))
         .complex(|[z]| (z.scale(PI).sin() / z.scale(PI)).unless(z.is_zero(), Complex::literal(z, 1.0, 0.0)));
-    I0 = Row::new("i0", "T->T").float(|[x]| bessel_i0(x.fabs()));
+    I0 = Row::<1>::new("i0", "T->T")
+        .each(|dtype| dtype.kind() == Kind::Float, |dtype, x| call("i0", Precision::Own, dtype, &x));
 }
 
 /// Minus the distance between two values, which is zero also for equal infinities.
 fn gap(a: Value, b: Value) -> Value {
     (-(a - b).fabs()).unless(a.eq(b), 0)
-}
-
-/// The power series, whose terms are all positive; for large arguments, the asymptotic one.
-fn bessel_i0(x: Value) -> Value {
-    let (switch, near_terms, far_terms) =
-        if x.ty.size() == 8 { (25.0, 44, 20) } else { (10.0, 18, 9) };
-    let series = |terms: i32, ratio: &dyn Fn(f64) -> Value| {
-        (1..=terms).rev().fold(x.literal(1), |sum, k| sum * ratio(k.into()) + 1.0)
-    };
-    let near = series(near_terms, &|k| x * x * (0.25 / (k * k)));
-    let inverse = x.literal(1) / x;
-    let far = series(far_terms, &|k| inverse * ((2.0 * k - 1.0).powi(2) / (8.0 * k)));
-    // In two halves, so that the exponential does not overflow before the result does.
-    let half = (x * 0.5).exp();
-    let far = far * half / (x * (2.0 * PI)).sqrt() * half;
-    near.unless(x.gt(switch), far).unless(half.is_infinite(), half)
 }

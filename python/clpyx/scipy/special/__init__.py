@@ -1,0 +1,7 @@
+"""Special functions, as in `scipy.special`. They fuse with the operations around them."""
+
+from clpy import round, sinc
+
+from ._composed import *
+from ._softmax import *
+from ._ufuncs import *
