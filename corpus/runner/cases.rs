@@ -55,12 +55,7 @@ fn check(path: &Path, name: &str) -> Result<Completion> {
     }
     let options = options_for(device, &script.options);
     if options != script.options {
-        match translate(&options) {
-            Err(error) if error.to_string().contains("no double precision") => {
-                return Ok(Completion::ignored_with("needs fp64"));
-            }
-            outcome => translation = outcome?,
-        }
+        translation = translate(&options)?;
     }
     if is_beyond(device, &translation) {
         return Ok(Completion::ignored_with("needs an extension"));

@@ -76,14 +76,6 @@ def on_device(device: Device | int | None, make: Callable[..., Any], *arguments:
         return make(*arguments)
 
 
-def affordable(dtype: DType) -> numpy.dtype[Any]:
-    """`dtype`, or its single-precision form if it needs float64 and the device has none."""
-    dtype = numpy.dtype(dtype)
-    if dtype.char in "dD" and not Device().capabilities["fp64"]:
-        return numpy.dtype("F" if dtype.kind == "c" else "f")
-    return dtype
-
-
 def kind_of(dtype: numpy.dtype[Any]) -> str:
     """`dtype.kind`, but "f" for bfloat16, which NumPy does not know to be a number."""
     return "f" if dtype.char == "E" else dtype.kind
@@ -97,11 +89,6 @@ def is_half(dtype: numpy.dtype[Any]) -> bool:
 def limits_of(dtype: numpy.dtype[Any]) -> Any:
     """`numpy.finfo`, also of bfloat16."""
     return (sys.modules["ml_dtypes"] if dtype.char == "E" else numpy).finfo(dtype)
-
-
-def widest_float() -> numpy.dtype[Any]:
-    """The dtype for fractions on the way to a result that is not itself float64."""
-    return affordable(float)
 
 
 def parts_of(a: ndarray) -> tuple[ndarray, ...]:

@@ -36,9 +36,8 @@ class __array_namespace_info__:
         return numpy.__array_namespace_info__().default_dtypes()  # type: ignore[return-value]
 
     def dtypes(self, *, device: Device | None = None, kind: Any = None) -> dict[str, Any]:
-        lacking = () if Device(device).capabilities["fp64"] else ("float64", "complex128")
         names = numpy.__array_namespace_info__().dtypes(kind=kind)
-        return {name: numpy.dtype(name) for name in names if name not in lacking}
+        return {name: numpy.dtype(name) for name in names}
 
 
 @extend(ndarray)

@@ -34,7 +34,14 @@ pub fn translate(path: &str, source: &[u8], options: &Options) -> Result<Transla
         if has_failed && (!options.keep_going || module.entries.is_empty()) {
             return Err(Error { diagnostics });
         }
-        let (source, reflection) = write::write(validate::validate(&module)?, &interfaces, options);
+        let (mut source, mut reflection) =
+            write::write(validate::validate(&module)?, &interfaces, options);
+        if options.target.no_fp64 && !options.target.keeps_doubles {
+            let rewritten = softfloat::rewrite(&source, &options.prefix)
+                .map_err(|error| Diagnostic::error(error.to_string()))?;
+            source = rewritten.map_or(source, |rewritten| rewritten.source);
+            reflection.extensions.retain(|extension| extension != "cl_khr_fp64");
+        }
         Ok(Translation { source, reflection, diagnostics })
     };
     std::thread::scope(|scope| {

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::ufunc::copy_loop;
-use super::{Array, Input, check_fp64};
+use super::{Array, Input};
 use crate::codegen::BUFFER_PADDING;
 use crate::device::Device;
 use crate::graph::{Effect, Operand};
@@ -70,7 +70,6 @@ impl Array {
             // Allocating reports the limit here, where the user can catch it.
             return Self::empty(shape, dtype);
         }
-        check_fp64(device, dtype.needs_fp64(), "a new array")?;
         let recorder = device.recorder(copy_loop(dtype))?;
         let storage =
             recorder.create(0, dtype, shape.into(), smallvec![source], Effect::Map, bytes)?;

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::ufunc::copy_loop;
-use super::{Array, Input, check_fp64};
+use super::{Array, Input};
 use crate::device::Device;
 use crate::error::bail;
 use crate::graph::Effect;
@@ -14,7 +14,6 @@ impl Array {
         let device = Device::current()?;
         self.check_on(device)?;
         positions.check_on(device)?;
-        check_fp64(device, self.dtype.needs_fp64(), "indexing")?;
         if positions.dtype != DType::Int64 {
             bail!(Type, "positions must be int64, not {}", positions.dtype);
         }
@@ -50,7 +49,6 @@ impl Array {
         if let Input::Array(values) = values {
             values.check_on(device)?;
             values.broadcast_to(&positions.shape)?;
-            check_fp64(device, values.dtype.needs_fp64(), "indexing")?;
         }
         if positions.size() == 0 || self.size() == 0 {
             return Ok(());

@@ -113,15 +113,3 @@ impl Array {
         Ok(())
     }
 }
-
-/// Refuses float64 work on a device without it, rather than narrowing it.
-pub(crate) fn check_fp64(device: &Device, needed: bool, operation: &str) -> Result<()> {
-    if needed && !device.capabilities().fp64 {
-        let name = &device.info().name;
-        bail!(
-            Unsupported,
-            "{operation} needs float64, which the device '{name}' lacks; use float32 or complex64"
-        );
-    }
-    Ok(())
-}

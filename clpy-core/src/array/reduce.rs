@@ -1,6 +1,6 @@
 //! Reductions.
 
-use super::{Array, Input, Options, check_fp64, normalize_axis};
+use super::{Array, Input, Options, normalize_axis};
 use crate::device::Device;
 use crate::error::bail;
 use crate::graph::Effect;
@@ -51,11 +51,6 @@ impl Loop {
     ) -> Result<Array> {
         let (device, first) = (Device::current()?, states[0]);
         states.iter().try_for_each(|state| state.check_on(device))?;
-        check_fp64(
-            device,
-            self.needs_fp64() || dtype.needs_fp64() || first.dtype.needs_fp64(),
-            self.name,
-        )?;
         let axes = how.axes_of(first)?;
         let shape: Shape = match how.keepdims {
             true => axes.collapse(&first.shape),

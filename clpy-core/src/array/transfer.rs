@@ -11,7 +11,7 @@ impl Array {
     pub fn from_bytes(shape: &[usize], dtype: DType, bytes: &[u8]) -> Result<Self> {
         if layout::checked_size(shape, dtype.size())? == 1
             && bytes.len() == dtype.size()
-            && dtype.is_exact_in_scalar(Device::current()?)
+            && dtype.is_exact_in_scalar()
         {
             // One element travels as a kernel argument, and fuses.
             return Self::full(shape, Scalar::from_bytes(dtype, bytes));
@@ -114,9 +114,8 @@ impl Array {
 }
 
 impl DType {
-    /// Whether every bit pattern survives being held as a scalar on this device.
-    fn is_exact_in_scalar(self, device: &Device) -> bool {
-        (self != Self::Bool && !self.is_half())
-            && (device.capabilities().fp64 || !self.needs_fp64())
+    /// Whether every bit pattern survives being held as a scalar.
+    fn is_exact_in_scalar(self) -> bool {
+        self != Self::Bool && !self.is_half()
     }
 }

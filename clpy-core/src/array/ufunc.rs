@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Array, Order, check_fp64};
+use super::{Array, Order};
 use crate::device::Device;
 use crate::error::bail;
 use crate::graph::{Effect, Operand};
@@ -131,11 +131,6 @@ impl Loop {
         let given = options.out.iter().flatten().copied();
         let arrays = inputs.iter().filter_map(Input::array).chain(given.clone());
         let shape = joint_shape(arrays.clone(), device, self.name)?;
-        check_fp64(
-            device,
-            self.needs_fp64() || arrays.into_iter().any(|array| array.dtype.needs_fp64()),
-            self.name,
-        )?;
         for (out, &dtype) in
             options.out.iter().zip(&self.outputs).filter_map(|(out, dtype)| Some(((*out)?, dtype)))
         {

@@ -38,18 +38,20 @@ pub fn candidates(device: &Device, dtype: DType) -> Result<Vec<Method>> {
         2 * (lines * tile.depth + spare) * dtype.size() < capabilities.local_memory
     };
     let sum = sum_dtype(dtype);
-    let scalar = match sum.size() {
-        4 => [(8, 8, 16), (8, 8, 8), (8, 4, 16), (4, 4, 16), (4, 4, 8)],
-        _ => [(8, 4, 8), (8, 8, 8), (4, 4, 16), (4, 4, 8), (4, 4, 4)],
+    let scalar: &[_] = match sum.size() {
+        4 => &[(8, 8, 16), (8, 8, 8), (8, 4, 16), (4, 4, 16), (4, 4, 8)],
+        // Software float64 makes each unrolled step a hundred times as long.
+        _ if !capabilities.fp64 => &[(4, 4, 4)],
+        _ => &[(8, 4, 8), (8, 8, 8), (4, 4, 16), (4, 4, 8), (4, 4, 4)],
     };
-    let scalar = scalar.map(|(rows, columns, depth)| Tile::new(rows, columns, depth));
-    let scalar = scalar.into_iter().filter(|&tile| fits(tile, sum, false)).map(Method::LocalMemory);
+    let scalar = scalar.iter().map(|&(rows, columns, depth)| Tile::new(rows, columns, depth));
+    let scalar = scalar.filter(|&tile| fits(tile, sum, false)).map(Method::LocalMemory);
 
     let has_units = capabilities.inline_ptx || forced()? == Some(Forced::MatrixUnits);
     let units: &[_] = match dtype {
         _ if !has_units || device.group_size() != 256 => &[],
         DType::Float16 => &[(8, 8, 32), (8, 4, 32), (8, 8, 16)],
-        DType::Float64 => &[(8, 4, 8), (4, 8, 8), (4, 4, 16)],
+        DType::Float64 if capabilities.fp64 => &[(8, 4, 8), (4, 8, 8), (4, 4, 16)],
         _ => &[],
     };
     let units = units.iter().map(|&(rows, columns, depth)| Tile::new(rows, columns, depth));

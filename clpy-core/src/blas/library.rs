@@ -6,8 +6,9 @@ use crate::error::bail;
 use crate::opencl::clblast::{self, Gemm, Placement};
 use crate::{Array, DType, Order, Result};
 
-pub fn supports(dtype: DType) -> bool {
-    matches!(dtype, DType::Float32 | DType::Float64) && clblast::is_installed()
+pub fn supports(device: &Device, dtype: DType) -> bool {
+    let is_in_hardware = dtype == DType::Float64 && device.capabilities().fp64;
+    (dtype == DType::Float32 || is_in_hardware) && clblast::is_installed()
 }
 
 /// Of a stack's first matrix, if CLBlast can address it: its kernels count in 32 bits.

@@ -82,12 +82,13 @@ impl Method {
 
     pub(super) fn choose(device: &'static Device, problem: &Problem) -> Result<Self> {
         let dtype = problem.a.dtype();
-        crate::array::check_fp64(device, dtype.needs_fp64(), "matmul")?;
         let (own, name) = (Self::candidates(device, dtype)?, &device.info().name);
         let preferred = match forced()? {
             None => tuning::method_for(device, problem),
             Some(Forced::ClBlast) if matches!(dtype, DType::Float32 | DType::Float64) => {
-                if !library::supports(dtype) || !check::is_sound(device, Self::ClBlast, dtype)? {
+                if !library::supports(device, dtype)
+                    || !check::is_sound(device, Self::ClBlast, dtype)?
+                {
                     bail!(Setting, "CLPY_BLAS=clblast: CLBlast is missing, or fails on '{name}'");
                 }
                 Some(Self::ClBlast)
@@ -95,7 +96,7 @@ impl Method {
             Some(_) => None,
         };
         let is_usable = |method: &Self| match method {
-            Self::ClBlast => library::supports(dtype) && library::takes(problem),
+            Self::ClBlast => library::supports(device, dtype) && library::takes(problem),
             _ => own.contains(method),
         };
         for &method in preferred.filter(is_usable).iter().chain(&own) {

@@ -79,8 +79,9 @@ pub fn tune<E: From<Error>>(
         let mut methods = Method::candidates(device, dtype)?;
         methods.retain(|method| method.reads(dtype));
         let has_rival =
-            matches!(forced()?, None | Some(Forced::ClBlast)) && library::supports(dtype);
+            matches!(forced()?, None | Some(Forced::ClBlast)) && library::supports(device, dtype);
         methods.extend(has_rival.then_some(Method::ClBlast));
+        // Software float64 is bound by its arithmetic, whatever the tile.
         if !methods.is_empty() && (device.capabilities().fp64 || !dtype.needs_fp64()) {
             contests.extend(sizes(device).map(|size| (dtype, size, methods.clone())));
         }

@@ -42,6 +42,14 @@ impl ProgramCache {
     pub fn build(&self, context: &Context, source: &str, options: &str) -> Result<Arc<Program>> {
         let DeviceInfo { name, vendor, driver, platform, platform_version, capabilities, .. } =
             self.device;
+        // A user's OpenCL C, which alone comes with options, is built as it is written.
+        let rewritten = match capabilities.fp64 || !options.is_empty() {
+            true => None,
+            false => {
+                softfloat::rewrite(source, "").map_err(|e| Error::Unsupported(e.to_string()))?
+            }
+        };
+        let source = rewritten.as_ref().map_or(source, |rewritten| &rewritten.source);
         let exact =
             if capabilities.exact_divide { "-cl-fp32-correctly-rounded-divide-sqrt" } else { "" };
         // Some drivers print a count of warnings on the program's own standard error.

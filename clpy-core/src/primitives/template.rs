@@ -7,7 +7,6 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::array::check_fp64;
 use crate::codegen::emit::{Source, Width};
 use crate::device::{Device, Schedule};
 use crate::ir::{Element, Program, Value, stored_type};
@@ -183,10 +182,7 @@ impl Kernels {
                 Define::Number(name, value) => define(name, &value),
                 Define::Flag(name, on) => define(name, &u8::from(on)),
                 Define::Text(name, text) => define(name, &text),
-                Define::Type(name, dtype) => {
-                    check_fp64(self.device, dtype.needs_fp64(), self.template.name)?;
-                    define(name, &c_type(dtype, Width(1)));
-                }
+                Define::Type(name, dtype) => define(name, &c_type(dtype, Width(1))),
                 Define::Function(name, op) => print_loop(&mut source, name, op, 1),
                 Define::Vectorized(name, op, lanes) => print_loop(&mut source, name, op, lanes),
                 Define::Cast(name, from, to) => {

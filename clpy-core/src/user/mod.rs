@@ -46,6 +46,7 @@ impl Translator {
         options.strict = true;
         options.target.pointer_offsets = true;
         options.target.no_fp64 = !device.capabilities().fp64;
+        options.target.keeps_doubles = true;
         if device.capabilities().inline_ptx {
             options.target.features.push(ultima_interface::Feature::Nvidia);
         }

@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 
 from .. import _native
-from .._arguments import affordable, on_device
+from .._arguments import on_device
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, DType
 from ..cuda.device import Device
@@ -50,6 +50,11 @@ def arange(
     return values.astype(dtype, copy=False)
 
 
+def _stays_single(dtype: numpy.dtype[Any]) -> bool:
+    """Whether values that end as `dtype` are found in float32, to spare software float64."""
+    return dtype.char in "eEfF" and not Device().capabilities["fp64"]
+
+
 def linspace(
     start: ArrayLike,
     stop: ArrayLike,
@@ -70,7 +75,8 @@ def linspace(
     start, stop = (x if numpy.isscalar(x) else asarray(x) for x in (start, stop))
     working = _native.result_type(start, stop, 1.0)
     dtype = working if dtype is None else numpy.dtype(dtype)
-    working = working if dtype.char in "dD" else affordable(working)
+    if _stays_single(dtype):
+        working = numpy.dtype("F" if working.kind == "c" else "f")
     first, last = (asarray(x, working) for x in (start, stop))
 
     span, intervals = last - first, num - 1 if endpoint else num
@@ -108,7 +114,7 @@ def logspace(
     axis: int = 0,
 ) -> ndarray:
     """`base` raised to `num` evenly spaced powers."""
-    narrow = dtype is not None and not Device().capabilities["fp64"]
+    narrow = dtype is not None and _stays_single(numpy.dtype(dtype))
     powers = linspace(start, stop, num, endpoint, dtype="f" if narrow else None, axis=axis)
     values = base**powers
     return values if dtype is None else values.astype(dtype, copy=False)

@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy
 
-from .._arguments import check_casts, widest_float
+from .._arguments import check_casts
 from .._elementwise import where
 from .._logic import iscomplexobj
 from .._native import ndarray, result_type, ufunc
@@ -139,7 +139,7 @@ def _on_device(function: Any) -> Callable[..., Any]:
 
 
 def _inexact(x: Any) -> Any:
-    return x.astype(widest_float()) if isinstance(x, ndarray) and x.dtype.kind in "biu" else x
+    return x.astype(float) if isinstance(x, ndarray) and x.dtype.kind in "biu" else x
 
 
 def call(

@@ -2,7 +2,6 @@
 
 import numpy
 
-from .._arguments import affordable
 from .._creation import asarray, full
 from .._native import ndarray, result_type
 from .._typing import ArrayLike, Operand
@@ -20,7 +19,7 @@ def isclose(
 ) -> ndarray:
     """Where `a` is within `atol + rtol * abs(b)` of `b`."""
     a, b = (x if numpy.isscalar(x) else asarray(x) for x in (a, b))
-    dtype = affordable(numpy.promote_types(result_type(a, b, 1.0), "f"))
+    dtype = numpy.promote_types(result_type(a, b, 1.0), "f")
     a, b = (asarray(x, dtype) if isinstance(x, ndarray) else full((), x, dtype) for x in (a, b))
     close = (absolute(a - b) <= atol + rtol * absolute(b)) & isfinite(b) | (a == b)
     return close | isnan(a) & isnan(b) if equal_nan else close

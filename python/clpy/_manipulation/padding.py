@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy
 
-from .._arguments import along, device_array, widest_float
+from .._arguments import along, device_array
 from .._creation import linspace
 from .._index_maps import counting, remap
 from .._native import ndarray, ufunc
@@ -155,7 +155,7 @@ def _statistic(name: str) -> Callable[..., ndarray]:
         values = _nearest(a, axis, side, count)
         rounds = a.dtype.kind in "iu" and name in ("mean", "median")
         reduce = getattr(sys.modules["clpy"], name)
-        result = reduce(values.astype(widest_float()) if rounds else values, axis, keepdims=True)
+        result = reduce(values.astype(float) if rounds else values, axis, keepdims=True)
         return _rint(result) if rounds else result
 
     return border

@@ -7,7 +7,6 @@ import numpy
 
 import clpy
 
-from .._arguments import widest_float
 from .._creation.filled import zeros
 from .._creation.from_data import asarray
 from .._creation.matrices import vander
@@ -105,7 +104,7 @@ def polyfit(
     if cov and cov != "unscaled" and not full and x.size <= terms:
         raise ValueError("to scale the covariance, there must be more points than coefficients")
 
-    x, y = (each.astype(numpy.promote_types(each.dtype, widest_float())) for each in (x, y))
+    x, y = (each.astype(numpy.promote_types(each.dtype, float)) for each in (x, y))
     rcond = x.size * float(numpy.finfo(x.dtype).eps) if rcond is None else rcond
     design = vander(x, terms)
     if w is not None:

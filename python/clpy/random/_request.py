@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy
 
 from .. import _native
-from .._arguments import integers, kind_of, widest_float
+from .._arguments import integers, kind_of
 from .._creation.from_data import ImplicitConversionError, asarray
 from .._elementwise import where
 from .._native import ndarray, ufunc
@@ -84,7 +84,7 @@ class Request:
         self.shape, self._is_sized = shape_of(size), size is not None
         self._counts = counts
         is_float = kind_of(dtype) == "f" and not counts
-        self.precision = numpy.promote_types(dtype, "f") if is_float else widest_float()
+        self.precision = numpy.promote_types(dtype, "f") if is_float else numpy.dtype(float)
 
     def parameter(
         self,

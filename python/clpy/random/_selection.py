@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 
 from .. import _native
-from .._arguments import one_axis, widest_float
+from .._arguments import one_axis
 from .._creation.from_data import asarray
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, Shape
@@ -50,7 +50,7 @@ class Selection(Discrete):
         if not replace and count > population:
             raise ValueError(f"cannot choose {count} of {population} items without replacement")
         if p is not None:
-            p = probabilities("p", p, widest_float())
+            p = probabilities("p", p, float)
             if p.shape != (population,):
                 raise ValueError(f"p must have shape ({population},), not {p.shape}")
 

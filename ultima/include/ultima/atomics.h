@@ -76,7 +76,12 @@ __ultima_atomic_loop(atomicDec, unsigned, old == 0 || old > value ? value : old 
     __device__ T atomicAdd(T *, T) __opencl_atomic(                                         \
         "({ " #T " __r; if (sizeof(\"$S0\") == sizeof(\"__local\")) " __ultima_ptx_add("shared", type, reg) \
         " else " __ultima_ptx_add("global", type, reg) " __r; })");
-__ultima_native_add(float, "f32", "f") __ultima_native_add(double, "f64", "d")
+__ultima_native_add(float, "f32", "f")
+#ifdef __ULTIMA_NO_FP64__
+__ultima_atomic_loop(atomicAdd, double, old + value)
+#else
+__ultima_native_add(double, "f64", "d")
+#endif
 #elif defined(__ULTIMA_FLOAT_ATOMICS__)
 __device__ float atomicAdd(float *, float) __opencl_atomic(
     "atomic_fetch_add_explicit((volatile $S0 atomic_float *)$0, $1, memory_order_relaxed, memory_scope_device)");

@@ -9,3 +9,6 @@
 #include <ultima/launch.h>
 #include <ultima/math.h>
 #include <ultima/atomics.h>
+#ifdef __ULTIMA_NO_FP64__
+#include <ultima/print_double.h>
+#endif

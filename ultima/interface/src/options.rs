@@ -73,9 +73,14 @@ pub struct Target {
     #[arg(long = "target", value_enum, value_delimiter = ',', value_name = "FEATURES")]
     pub features: Vec<Feature>,
 
-    /// The device has no double precision: compute with double literals as floats
+    /// The device has no double precision: compute doubles in software, or as floats if only
+    /// literals make them
     #[arg(long)]
     pub no_fp64: bool,
+
+    /// With `no_fp64`, the host joins the output to other code and passes it all to `softfloat`.
+    #[arg(skip)]
+    pub keeps_doubles: bool,
 
     /// Pass each pointer parameter of a kernel as a buffer and a ulong offset in bytes
     #[arg(long)]

@@ -37,6 +37,7 @@ pub fn lower(
 ) -> Result<(Module, Vec<Diagnostic>), Error> {
     let mut source = parse::Source::new(path, source, options);
     source.ask(entries::first_probes(options));
+    let mut narrows_doubles = options.target.no_fp64;
     for _ in 0..MAX_PARSES {
         let unit = source.parse()?;
         let errors = ClangErrors::new(&unit);
@@ -45,7 +46,12 @@ pub fn lower(
             let mut lowerer =
                 Lowerer::new(&unit, options, Probes::new(&unit, &source.asked, &errors));
             lowerer.pointed_to.clone_from(&pointed_to);
+            lowerer.narrows_doubles = narrows_doubles;
             let diagnostics = lower_entries(&unit, &mut lowerer, &errors, options);
+            if lowerer.needs_doubles.get() {
+                narrows_doubles = false;
+                continue;
+            }
             // A call through a pointer must know every function whose address is taken anywhere.
             if !lowerer.has_indirect_call || lowerer.pointed_to == pointed_to {
                 break (lowerer, diagnostics);

@@ -23,14 +23,20 @@ struct Assembler<'a> {
     lines: Vec<Line>,
 }
 
-/// The bytecode, and the first edition that can run it. `None` if the expression needs more registers or buffers
-/// than there are, or a function that the interpreter lacks.
-pub fn assemble(lowered: &Lowered, partial: bool) -> Option<(Vec<u8>, usize)> {
+/// The bytecode, the first edition that can run it, and whether it computes in float64. `None` if
+/// the expression needs more registers or buffers than there are, or a function that the
+/// interpreter lacks.
+pub fn assemble(lowered: &Lowered, partial: bool) -> Option<(Vec<u8>, usize, bool)> {
     let mut assembler = Assembler { lowered, lines: vec![] };
     assembler.kernel(partial)?;
-    let edition =
-        assembler.lines.iter().map(|line| OPCODES[usize::from(line.opcode)].edition()).max()?;
-    Some((assembler.encode()?.iter().flat_map(|word| word.to_ne_bytes()).collect(), edition))
+    let mut opcodes = assembler.lines.iter().map(|line| &OPCODES[usize::from(line.opcode)]);
+    let edition = opcodes.clone().map(Opcode::edition).max()?;
+    let has_float64 = opcodes.any(Opcode::has_float64);
+    Some((
+        assembler.encode()?.iter().flat_map(|word| word.to_ne_bytes()).collect(),
+        edition,
+        has_float64,
+    ))
 }
 
 impl Assembler<'_> {

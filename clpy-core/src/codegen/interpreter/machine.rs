@@ -7,7 +7,7 @@ use crate::codegen::tiling::Tiles;
 use crate::device::{Capabilities, Schedule};
 use crate::ir::{Primitive, Type};
 
-pub fn source(edition: usize, device: &Capabilities) -> String {
+pub fn source(edition: usize, has_float64: bool, device: &Capabilities) -> String {
     let width = width(device);
     let (word, lanes) = (width.name(Type::I64), width.0);
     let buffers = |prefix: &str| {
@@ -48,8 +48,7 @@ pub fn source(edition: usize, device: &Capabilities) -> String {
         width.splat(Type::I64, "0"),
     );
     for (number, opcode) in OPCODES.iter().enumerate().filter(|(_, op)| op.edition() <= edition) {
-        if matches!(opcode, Opcode::Compute(_, ty, types) if !device.fp64 && (*ty == Type::F64 || types.contains(&Type::F64)))
-        {
+        if opcode.has_float64() && !has_float64 {
             continue;
         }
         line!(source, "case {number}: {{");

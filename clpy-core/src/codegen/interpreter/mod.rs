@@ -63,18 +63,24 @@ enum Opcode {
 
 /// The interpreter comes in this many editions, each with all that the one before has. Most of
 /// its build time goes to the maths library, of which most programs need little.
-pub type Editions = [Slot; 3];
+/// Where float64 is in software, it is only in a second row of them.
+pub type Editions = [[Slot; 3]; 2];
 
 #[derive(Clone)]
 pub struct Bytecode {
     buffer: Arc<Buffer>,
     edition: usize,
+    has_float64: bool,
 }
 
 /// An expression's, without and with partial results; the inner `None` if it cannot be interpreted.
 pub type Bytecodes = [Option<Option<Bytecode>>; 2];
 
 impl Opcode {
+    fn has_float64(&self) -> bool {
+        matches!(self, Self::Compute(_, ty, types) if *ty == Type::F64 || types.contains(&Type::F64))
+    }
+
     /// The first edition that has it.
     fn edition(&self) -> usize {
         let Self::Compute(Primitive::Builtin(name), ..) = self else { return 0 };
@@ -157,15 +163,23 @@ pub fn launch(
     }
     let bytecode = &mut bytecodes[usize::from(partial)];
     if bytecode.is_none() {
-        let upload = |(bytes, edition): (Vec<u8>, usize)| {
-            Buffer::with_contents(device.context(), &bytes)
-                .map(|buffer| Bytecode { buffer: Arc::new(buffer), edition })
+        let upload = |(bytes, edition, has_float64): (Vec<u8>, usize, bool)| {
+            Buffer::with_contents(device.context(), &bytes).map(|buffer| Bytecode {
+                buffer: Arc::new(buffer),
+                edition,
+                has_float64,
+            })
         };
         *bytecode = Some(assembler::assemble(lowered, partial).map(upload).transpose()?);
     }
-    let Some(Some(Bytecode { buffer, edition })) = bytecode.clone() else { return Ok(None) };
+    let Some(Some(Bytecode { buffer, edition, has_float64 })) = bytecode.clone() else {
+        return Ok(None);
+    };
+    let is_in_software = has_float64 && !limits.fp64;
+    let editions = &editions[usize::from(is_in_software)];
     let Some(slot) = editions[edition..].iter().find(|slot| slot.get().is_some()) else {
-        let (source, name) = (machine::source(edition, limits), NAME.to_owned());
+        let (source, name) =
+            (machine::source(edition, limits.fp64 || is_in_software, limits), NAME.to_owned());
         return Err(Stall::Unbuilt { source, name, slot: editions[edition].clone() });
     };
     let group_size = kernel::group_size(limits, slot.get()).min(64);

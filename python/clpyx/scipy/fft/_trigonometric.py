@@ -6,7 +6,7 @@ The private functions work on the last axis, and scale as `norm="backward"` does
 import math
 
 from clpy import arange, concatenate, empty_like, exp, ndarray, where, zeros_like
-from clpy._arguments import affordable, device_array, one_axis, parts_of, some_axes
+from clpy._arguments import device_array, one_axis, parts_of, some_axes
 from clpy.fft import irfft, rfft
 from clpy.fft._transforms import OPPOSITE, Norm
 
@@ -123,7 +123,7 @@ def _transform(
 
     results = []
     for part in parts_of(x):
-        part = part.astype("f" if part.dtype.char in "eEf" else affordable(float), copy=False)
+        part = part.astype("f" if part.dtype.char in "eEf" else "d", copy=False)
         for axis, n in lengths.items():
             lines = _resized(part.swapaxes(axis, -1), n)
             part = (_sine if is_sine else _cosine)(lines, type, orthogonalize).swapaxes(axis, -1)

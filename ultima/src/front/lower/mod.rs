@@ -18,6 +18,7 @@ mod statements;
 mod types;
 mod variables;
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -79,6 +80,10 @@ pub struct Lowerer<'u> {
     /// The functions whose address is taken. A call through a pointer sees those found so far.
     pub pointed_to: Vec<Cursor<'u>>,
     pub has_indirect_call: bool,
+    /// Whether `double` is taken as `float`, which is right only while literals alone make it.
+    pub narrows_doubles: bool,
+    /// Whether that has turned out wrong, so that the source must be lowered again.
+    pub needs_doubles: Cell<bool>,
     body: Body<'u>,
 }
 
@@ -107,6 +112,8 @@ impl<'u> Lowerer<'u> {
             captures: HashMap::new(),
             pointed_to: Vec::new(),
             has_indirect_call: false,
+            narrows_doubles: false,
+            needs_doubles: Cell::new(false),
             body: Body::new(Function::new("", Type::Void)),
         }
     }

@@ -11,9 +11,11 @@ impl<'u> Lowerer<'u> {
         let Some(Expr { kind: ExprKind::String(format), ty }) = values.next() else {
             return Err(call.refuse("the format of `printf` must be a string literal"));
         };
-        for piece in rewrite(&format, &mut values).map_err(|message| call.refuse(message))? {
+        let pieces = rewrite(&format, &mut values, !self.options.target.no_fp64);
+        for piece in pieces.map_err(|message| call.refuse(message))? {
             match piece {
                 Piece::Text(text) => _ = self.call_library("print_text", vec![text])?,
+                Piece::Double(arguments) => _ = self.call_library("print_double", arguments)?,
                 Piece::Formatted(format, _) if format.is_empty() => {}
                 Piece::Formatted(format, mut printed) => {
                     printed.insert(0, Expr::new(ExprKind::String(format), ty.clone()));
@@ -37,9 +39,26 @@ enum Piece {
     Formatted(Vec<u8>, Vec<Expr>),
     /// OpenCL's `%s` takes only a literal, so any other string is printed on its own.
     Text(Expr),
+    /// The arguments of `print_double`, for a device whose `printf` takes only floats.
+    Double(Vec<Expr>),
 }
 
-fn rewrite(format: &[u8], values: &mut impl Iterator<Item = Expr>) -> Result<Vec<Piece>, String> {
+/// The flags, width and precision of a conversion, as `print_double` takes them.
+fn settings(text: &[u8]) -> [Expr; 3] {
+    const FLAGS: &str = "-+ #0";
+    let text = String::from_utf8_lossy(text);
+    let numbers = text.trim_start_matches(|c| FLAGS.contains(c));
+    let flags = text[..text.len() - numbers.len()].chars().filter_map(|flag| FLAGS.find(flag));
+    let (width, precision) = numbers.split_once('.').unwrap_or((numbers, "6"));
+    let number = |digits: &str| digits.parse::<u16>().unwrap_or(0);
+    [flags.fold(0, |all, bit| all | 1 << bit), number(width), number(precision)].map(Expr::int)
+}
+
+fn rewrite(
+    format: &[u8],
+    values: &mut impl Iterator<Item = Expr>,
+    takes_doubles: bool,
+) -> Result<Vec<Piece>, String> {
     let (mut pieces, mut output, mut printed) = (Vec::new(), Vec::new(), Vec::new());
     let mut bytes = format.iter().copied().take_while(|byte| *byte != 0).peekable();
     while let Some(byte) = bytes.next() {
@@ -53,6 +72,7 @@ fn rewrite(format: &[u8], values: &mut impl Iterator<Item = Expr>) -> Result<Vec
             printed.push(Expr::int(b'%'));
             continue;
         }
+        let start = output.len();
         let mut next_value =
             || values.next().ok_or("`printf` has fewer arguments than its format needs");
         while let Some(flag) = bytes.next_if(|byte| b"-+ #.*0123456789".contains(byte)) {
@@ -103,7 +123,29 @@ fn rewrite(format: &[u8], values: &mut impl Iterator<Item = Expr>) -> Result<Vec
                     {
                         *single
                     }
-                    _ => value,
+                    _ if takes_doubles || value.ty.as_scalar() != Some(Scalar::F64) => value,
+                    _ if conversion.eq_ignore_ascii_case(&b'a') => {
+                        return Err(
+                            "`%a` of a `double` needs a device with double precision".into()
+                        );
+                    }
+                    _ => {
+                        let [flags, width, precision] = settings(&output.split_off(start - 1)[1..]);
+                        pieces.extend([
+                            Piece::Formatted(
+                                std::mem::take(&mut output),
+                                std::mem::take(&mut printed),
+                            ),
+                            Piece::Double(vec![
+                                value,
+                                flags,
+                                width,
+                                precision,
+                                Expr::int(conversion),
+                            ]),
+                        ]);
+                        continue;
+                    }
                 }
             }
             b's' if matches!(value.kind, ExprKind::String(_)) => value,

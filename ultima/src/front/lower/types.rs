@@ -33,7 +33,7 @@ impl<'u> Lowerer<'u> {
             TypeKind::Long | TypeKind::LongLong => Scalar::I64,
             TypeKind::ULong | TypeKind::ULongLong => Scalar::U64,
             TypeKind::Float => Scalar::F32,
-            TypeKind::Double | TypeKind::LongDouble if self.options.target.no_fp64 => Scalar::F32,
+            TypeKind::Double | TypeKind::LongDouble if self.narrows_doubles => Scalar::F32,
             // CUDA computes with `long double` as `double`.
             TypeKind::Double | TypeKind::LongDouble => Scalar::F64,
             TypeKind::Enum => return self.ty(ty.declaration().map_or(ty, Cursor::underlying_type)),
@@ -73,7 +73,7 @@ impl<'u> Lowerer<'u> {
 
     /// The type of a variable or a cast. Where the user wrote it, `double` must mean double.
     pub(super) fn written_type(&mut self, at: Cursor<'u>, ty: libclang::Type<'u>) -> Result<Type> {
-        let checked = if self.options.target.no_fp64 && !at.is_built_in() {
+        let checked = if self.narrows_doubles && !at.is_built_in() {
             self.require_no_double(ty.without_reference())
         } else {
             Ok(())
@@ -82,12 +82,9 @@ impl<'u> Lowerer<'u> {
     }
 
     pub(super) fn require_no_double(&self, ty: libclang::Type) -> Result<()> {
-        if self.options.target.no_fp64
-            && matches!(ty.kind(), TypeKind::Double | TypeKind::LongDouble)
-        {
-            return Err(Diagnostic::error("the device has no double precision")
-                .hint("use `float`")
-                .into());
+        if self.narrows_doubles && matches!(ty.kind(), TypeKind::Double | TypeKind::LongDouble) {
+            self.needs_doubles.set(true);
+            return Err(Diagnostic::error("this needs double precision").into());
         }
         Ok(())
     }
