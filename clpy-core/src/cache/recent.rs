@@ -18,12 +18,6 @@ impl<K, V, const N: usize> Default for Recent<K, V, N> {
 }
 
 impl<K: Eq + Hash, V, const N: usize> Recent<K, V, N> {
-    /// A quick look among the latest entries, with a borrowed key. [`Self::entry`] finds them all.
-    #[allow(dead_code)]
-    pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
-        self.young.get_mut(key)
-    }
-
     pub fn entry(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
         let known = self.young.remove(&key).or_else(|| self.old.remove(&key));
         if self.young.len() >= N {

@@ -23,7 +23,7 @@ impl Event {
     }
 
     pub fn wait(&self) -> Result<()> {
-        self.last.stream.settle(self.last.number, super::stream::wait_for(&self.marker)?)
+        self.last.stream.wait_until(self.last.number, &self.marker)
     }
 
     /// When the point was reached, on the device's clock.

@@ -16,7 +16,7 @@ use crate::{Error, Result, host};
 /// How far the host may run ahead of the device, in commands. Each one holds memory.
 const COMMANDS_AHEAD: u64 = 256;
 /// A wait that ends within this time is not worth handing to another thread.
-const BRIEF: Duration = Duration::from_micros(50);
+const BRIEF: Duration = Duration::from_micros(10);
 /// How many other streams one remembers having followed. Forgetting costs only a second wait.
 const MOST_FOLLOWED: usize = 64;
 
@@ -181,16 +181,41 @@ impl Stream {
     /// Those that may take long are waited for first, where the host can interrupt.
     pub(crate) fn drain(&self, call: impl FnOnce(&Queue) -> Result<()> + Send) -> Result<()> {
         crate::opencl::check_not_forked()?;
-        let issued = self.enqueued();
-        if let Some(launch) = self.queue.last_watched()? {
-            let flushed = self.queue.flush();
-            self.settle(0, if flushed.is_ok() { wait_for(&launch)? } else { flushed })?;
+        let (issued, start) = (self.enqueued(), Instant::now());
+        if self.may_take_long() {
+            match self.queue.marker() {
+                Ok(marker) => self.wait_until(issued, &marker)?,
+                Err(status) => self.settle(issued, Err(status))?,
+            }
         }
         match host::blocking(|| call(&self.queue)) {
-            Ok(()) => self.settle(issued, Ok(())),
-            Err(Error::Driver(status)) => self.settle(issued, Err(status)),
-            Err(other) => Err(other),
+            Ok(()) => self.settle(issued, Ok(()))?,
+            Err(Error::Driver(status)) => self.settle(issued, Err(status))?,
+            Err(other) => return Err(other),
         }
+        self.queue.forecast.reset(start.elapsed());
+        Ok(())
+    }
+
+    fn may_take_long(&self) -> bool {
+        self.is_checked || self.queue.forecast.may_be_long()
+    }
+
+    /// Waits for the marker that follows the command `last`.
+    pub(super) fn wait_until(&self, last: u64, marker: &Event) -> Result<()> {
+        if !self.may_take_long() {
+            return self.settle(last, host::blocking(|| marker.wait()));
+        }
+        let start = Instant::now();
+        loop {
+            match marker.is_complete() {
+                Ok(false) if start.elapsed() < BRIEF => std::hint::spin_loop(),
+                Ok(false) => break,
+                ended => return self.settle(last, ended.map(drop)),
+            }
+        }
+        let marker = marker.share()?;
+        self.settle(last, host::interruptible(move || marker.wait())?)
     }
 
     /// Notes the outcome of a wait for the commands up to `last`.
@@ -232,20 +257,6 @@ impl Stream {
         self.checkpoint_at.store(issued, Relaxed);
         let next = (issued, self.queue.marker()?);
         let Some((last, event)) = self.state.lock().checkpoint.replace(next) else { return Ok(()) };
-        self.settle(last, wait_for(&event)?)
+        self.wait_until(last, &event)
     }
-}
-
-/// Gives the outcome of a command whose queue has been flushed, unless the host interrupts.
-pub(super) fn wait_for(event: &Event) -> Result<Result<(), Status>> {
-    let start = Instant::now();
-    loop {
-        match event.is_complete() {
-            Ok(false) if start.elapsed() < BRIEF => std::hint::spin_loop(),
-            Ok(false) => break,
-            ended => return Ok(ended.map(drop)),
-        }
-    }
-    let event = event.share()?;
-    host::interruptible(move || event.wait())
 }

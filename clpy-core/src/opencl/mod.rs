@@ -6,6 +6,7 @@
 
 mod buffer;
 pub(crate) mod clblast;
+mod forecast;
 mod foreign;
 mod imitation;
 mod loader;

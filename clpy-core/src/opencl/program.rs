@@ -7,6 +7,7 @@ use cl3::error_codes::{CL_INVALID_BUILD_OPTIONS, CL_INVALID_KERNEL_NAME};
 use cl3::{kernel as kernel_query, program as program_query};
 use parking_lot::Mutex;
 
+use super::forecast::{Experience, Extent};
 use super::{
     Buffer, Context, DeviceId, Event, Imitation, Queue, Result, Status, call, create, failed,
     handle,
@@ -120,9 +121,9 @@ impl Program {
         Ok(Kernel {
             name: name.to_owned(),
             limits,
-            is_watched: false,
+            is_users: false,
             imitation,
-            raw: Mutex::new(raw),
+            raw: Mutex::new((raw, Experience::default())),
         })
     }
 }
@@ -184,18 +185,18 @@ impl WorkSize {
 pub struct Kernel {
     pub name: String,
     pub limits: KernelLimits,
-    /// Whether even a small launch may take long, or fail.
-    pub is_watched: bool,
+    /// Even a small launch of a user's kernel may take long, or fail.
+    pub is_users: bool,
     imitation: Imitation,
     /// Arguments are state of the kernel object, so setting them and launching is one step.
-    raw: Mutex<RawKernel>,
+    raw: Mutex<(RawKernel, Experience)>,
 }
 
 impl Kernel {
     /// The program must have been built from source with `-cl-kernel-arg-info`.
     pub fn parameters(&self) -> Result<Vec<ParameterInfo>> {
         use kernel_query::*;
-        let kernel = self.raw.lock();
+        let (kernel, _) = &*self.raw.lock();
         let count =
             get_kernel_info(kernel.0, CL_KERNEL_NUM_ARGS).map_err(failed("clGetKernelInfo"))?;
         let describe = |index| {
@@ -229,7 +230,9 @@ impl Kernel {
         arguments: impl IntoIterator<Item = Argument<'a>>,
         timed: bool,
     ) -> Result<Option<Event>> {
-        let kernel = self.raw.lock();
+        let (kernel, experience) = &mut *self.raw.lock();
+        let fills_device = size.groups.into_iter().fold(1, usize::saturating_mul) >= queue.full;
+        let (is_watched, mut extent) = (fills_device || self.is_users, Extent::default());
         let (mut argument_bytes, mut local_memory) = (0, self.limits.local_memory);
         for (index, argument) in (0..).zip(arguments) {
             let (size, value): (usize, *const c_void) = match argument {
@@ -240,6 +243,9 @@ impl Kernel {
                 Argument::Local(size) => (size, null()),
             };
             call!(clSetKernelArg(kernel.0, index, size, value))?;
+            if is_watched {
+                extent.add(argument, self.is_users);
+            }
             if value.is_null() {
                 local_memory += size;
             }
@@ -264,14 +270,17 @@ impl Kernel {
                 event
             ))
         };
-        let fills_device = size.groups.into_iter().fold(1, usize::saturating_mul) >= queue.full;
-        if !(timed || fills_device || self.is_watched) {
+        if !(timed || is_watched) {
             return enqueue(null_mut()).map(|()| None);
         }
         let event = Event::from_call(enqueue)?;
         // The kernel will run, so from here on a failure is left for the next wait to report.
-        if fills_device || self.is_watched {
+        if is_watched {
             let _ = queue.watch(&event);
+            queue.forecast.add(extent.buffer_bytes);
+            if experience.is_surprised_by(&extent) {
+                queue.forecast.expect_anything();
+            }
         }
         if fills_device {
             // A GPU's driver may hold commands back, while the host goes on to other things.

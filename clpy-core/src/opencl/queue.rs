@@ -10,6 +10,7 @@ use cl3::command_queue::CL_QUEUE_PROFILING_ENABLE;
 use cl3::event as query;
 use parking_lot::Mutex;
 
+use super::forecast::Forecast;
 use super::{Buffer, Context, Result, call, check, create, failed, handle};
 
 handle!(pub(super) RawQueue, clReleaseCommandQueue);
@@ -25,6 +26,7 @@ pub struct Queue {
     pub(super) raw: RawQueue,
     /// A launch of this many work-groups fills the device.
     pub(super) full: usize,
+    pub(crate) forecast: Forecast,
     /// The launches that may take long. Only its own event tells whether a command failed, as one
     /// does that a watchdog stops, and the others are too many to have one each.
     watched: Mutex<VecDeque<Event>>,
@@ -54,18 +56,13 @@ impl Queue {
 
     pub(super) fn over(raw: RawQueue, context: &Context) -> Self {
         let units = context.device.number(cl3::device::CL_DEVICE_MAX_COMPUTE_UNITS) as usize;
-        Self { raw, full: 8 * units, watched: Mutex::default() }
+        Self { raw, full: 8 * units, forecast: Forecast::default(), watched: Mutex::default() }
     }
 
     pub(super) fn watch(&self, launch: &Event) -> Result<()> {
         let launch = launch.share()?;
         self.watched.lock().push_back(launch);
         Ok(())
-    }
-
-    /// The latest launch that may take long, unless it is known to have ended.
-    pub fn last_watched(&self) -> Result<Option<Event>> {
-        self.watched.lock().back().map(Event::share).transpose()
     }
 
     /// Forgets the watched launches that have ended, and fails if any of them did.
@@ -151,6 +148,7 @@ impl Queue {
 
     /// Holds later commands back until `event` completes. The host does not wait.
     pub fn wait_for(&self, event: &Event) -> Result<()> {
+        self.forecast.expect_anything();
         call!(clEnqueueBarrierWithWaitList(self.raw.0, 1, &raw const event.0, null_mut()))
     }
 

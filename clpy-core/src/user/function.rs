@@ -36,7 +36,7 @@ impl Function {
         mut kernel: Kernel,
         signature: &Signature,
     ) -> Result<Self> {
-        kernel.is_watched = true;
+        kernel.is_users = true;
         if signature.follows_pointers && !module.device.has_real_addresses()? {
             let name = &signature.cuda_name;
             bail!(
@@ -55,7 +55,7 @@ impl Function {
     }
 
     pub(super) fn from_opencl(module: Arc<Module>, mut kernel: Kernel) -> Result<Self> {
-        kernel.is_watched = true;
+        kernel.is_users = true;
         let parameters = kernel.parameters()?;
         // A driver would take the bytes that we pass for the address of such an object.
         let is_object =
@@ -238,7 +238,7 @@ impl Function {
         if special.is_none() {
             let split = signature.can_split_blocks();
             let mut kernel = self.module.specialise(&signature.mangled_name, block, split)?;
-            kernel.is_watched = true;
+            kernel.is_users = true;
             let limit = kernel.limits.max_group_size.min(device.capabilities().max_group_size);
             let group = if split { largest_part(block, limit) } else { block };
             special = Some(

@@ -53,6 +53,7 @@ impl Gemm {
         let missing = cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE;
         let missing = Status { call: "loading CLBlast", code: missing };
         let library = LIBRARY.as_ref().ok_or(missing)?.lock();
+        queue.forecast.expect_anything();
         let ([m, n, k], [a, b, c]) = (self.sizes, self.placements);
         let [a_form, b_form] =
             [a, b].map(|x| if x.is_transposed { CLBlastTransposeYes } else { CLBlastTransposeNo });
