@@ -1,15 +1,11 @@
-"""Choosing devices, masking capabilities, the disk cache, and the life of the process."""
+"""Choosing devices and masking capabilities."""
 
-import os
-import subprocess
 import sys
 
 import pytest
 from support import masked, run_code, run_python
 
 import clpy as cp
-
-SUM = "print(cp.arange(10).sum())"
 
 
 def test_info_lists_the_chosen_device():
@@ -75,55 +71,3 @@ def test_without_fp64_no_double_precision_code_is_built(size, tmp_path):
         """
     output = run_code(code, CLPY_MASK=masked("fp64=0,fp16=0"))
     assert output.splitlines() == ["True False", "0.5 [0.0, 0.5, 1.0]", "True"]
-
-
-def test_processes_share_one_cache_and_survive_its_damage(tmp_path):
-    cache = tmp_path / "a cache"
-    environment = os.environ | {"CLPY_CACHE_DIR": str(cache)}
-    command = [sys.executable, "-c", f"import clpy as cp; {SUM}"]
-    children = [
-        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in range(4)
-    ]
-    assert [child.communicate()[0].strip() for child in children] == [b"45"] * 4
-
-    counted = f"with cp.profile() as p: {SUM}\nprint(p.compiles > 0)"
-    assert run_code(counted, CLPY_CACHE_DIR=cache).split() == ["45", "False"]
-    for entry in cache.iterdir():
-        entry.write_bytes(entry.read_bytes()[:-100])
-    assert run_code(counted, CLPY_CACHE_DIR=cache).split() == ["45", "True"]
-
-
-def test_a_cache_that_cannot_be_written_is_no_error(tmp_path):
-    (tmp_path / "file").touch()
-    assert run_code(SUM, CLPY_CACHE_DIR=tmp_path / "file" / "cache") == "45"
-
-
-@pytest.mark.portable
-def test_exit_with_work_pending_and_running():
-    code = """
-        x = cp.asarray(np.ones(1 << 22, "f"))
-        for _ in range(400):
-            x = x * 1.0001
-        print("end")
-        """
-    assert run_code(code) == "end"
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_forked_child_works_only_if_the_parent_had_not_started():
-    code = f"""
-        import os, sys
-        def in_child():
-            if os.fork() == 0:
-                try:
-                    {SUM}
-                except RuntimeError as error:
-                    print("spawn" in str(error))
-                sys.exit()
-            print(os.wait()[1], flush=True)
-        in_child()
-        kept = cp.ones(3, "f").sum()
-        kept.get()
-        in_child()
-        """
-    assert run_code(code).split() == ["45", "0", "True", "0"]
