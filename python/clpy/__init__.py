@@ -62,6 +62,9 @@ def __getattr__(name: str) -> _typing.Any:
         "utils",
     ):
         return _importlib.import_module(f".{name}", __name__)
+    if name == "special":
+        # Where SciPy's array API mode looks for a namespace's special functions.
+        return _importlib.import_module("clpyx.scipy.special")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -106,11 +106,14 @@ impl DiskCache {
     pub fn entries(&self) -> Vec<(PathBuf, u64)> {
         let listing =
             self.folder().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten();
+        // The six characters that `tempfile` chooses.
+        let is_random = |s: &str| s.len() == 6 && s.bytes().all(|c| c.is_ascii_alphanumeric());
         let ours = listing.flatten().filter(|entry| {
             let name = entry.file_name();
             let stem = name.to_str().and_then(|name| name.strip_suffix(SUFFIX));
             stem.is_some_and(|stem| {
-                stem.starts_with(PARTIAL) || blake3::Hash::from_hex(stem).is_ok()
+                stem.strip_prefix(PARTIAL).is_some_and(is_random)
+                    || blake3::Hash::from_hex(stem).is_ok()
             })
         });
         let mut entries: Vec<_> =

@@ -48,6 +48,9 @@ class _Protocols(ndarray):
         ours = _counterpart(function, function.__module__)
         if ours is None or not all(issubclass(kind, ndarray | numpy.ndarray) for kind in types):
             return NotImplemented
+        # Arrays of records take no part in this protocol. Dask finds that out in this way.
+        if keywords.get("dtype") is not None and numpy.dtype(keywords["dtype"]).names:
+            return NotImplemented
         return ours(*arguments, **keywords)
 
 

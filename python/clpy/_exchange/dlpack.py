@@ -164,6 +164,6 @@ class _Methods(ndarray):
         return _export(self, (int(kind), int(number)), copy, is_versioned)
 
     def toDlpack(self) -> Any:
-        """A capsule of the array. Deprecated: pass the array to the other library's `from_dlpack`."""
+        """A capsule of the array. Deprecated: use the other library's `from_dlpack`."""
         _deprecate("toDlpack", "the other library's from_dlpack")
         return self.__dlpack__()

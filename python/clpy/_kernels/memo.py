@@ -31,10 +31,20 @@ def memoize(for_each_device: bool = False) -> Callable[[Callable[..., Any]], Cal
     return decorate
 
 
+class _Code(dict[Any, Any]):
+    """Built code cannot be pickled, so a kernel's copy finds or makes its own."""
+
+    def __init__(self, definition: tuple[Any, ...]) -> None:
+        self.definition = definition
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return code_of, self.definition
+
+
 @memoize()
 def code_of(*definition: Any) -> dict[Any, Any]:
     """Where equal kernels keep their code, since programs often define one anew for each call."""
-    return {}
+    return _Code(definition)
 
 
 def clear_memo() -> None:

@@ -26,7 +26,8 @@ class BitGenerator:
     def __init__(self, seed: Any = None, *, size: int = -1) -> None:
         if not isinstance(seed, numpy.random.SeedSequence):
             seed = numpy.random.SeedSequence(seed.tolist() if isinstance(seed, ndarray) else seed)
-        self.seed_seq = seed
+        # Dask reads CuPy's private name.
+        self.seed_seq = self._seed_seq = seed
         self._stream = Stream(int(seed.generate_state(self._KEY_INDEX + 1, "u8")[-1]))
 
     @property

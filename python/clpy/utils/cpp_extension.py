@@ -68,7 +68,7 @@ class OpenCLExtension(Extension):
             name if value is None else f"{name}={value}" for name, value in self.define_macros
         ]
         options = [*(f"-I{folder}" for folder in self.include_dirs), *(f"-D{m}" for m in macros)]
-        command = [_translator(), "--pointer-offsets", *options, *more, "--", str(path)]
+        command = [_translator(), "--pointer-offsets", *options, *more, str(path.absolute())]
         result = subprocess.run(command, capture_output=True)
         messages = result.stderr.decode(errors="replace")
         if result.returncode != 0:
