@@ -5,6 +5,7 @@ import gc
 import mmap
 import sys
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import ml_dtypes
@@ -117,9 +118,7 @@ def test_random_programs_match_one_numpy_array(share):
         lambda xp, a, n: xp.cumsum(a % 2, out=a),
         lambda xp, a, n: a[xp.asarray(index)] + a[n],
         lambda xp, a, n: (a.reshape(6, 6) @ a.reshape(6, 6)).sum(0),
-        lambda xp, a, n: (a[2:5].set if xp is cp else a[2:5].__iadd__)(
-            np.full(3, n, "f") - (0 if xp is cp else a[2:5])
-        ),
+        lambda xp, a, n: (cp.ndarray.set if xp is cp else np.copyto)(a[2:5], np.full(3, n, "f")),
     ]
     random, model = np.random.default_rng(0), np.arange(36, dtype="f")
     (ours, theirs), results, streams = share(model), [], [cp.cuda.Stream.null, cp.cuda.Stream()]
@@ -133,6 +132,21 @@ def test_random_programs_match_one_numpy_array(share):
             results.append((result, expected))
     for result, expected in results:
         np.testing.assert_array_equal(cp.asnumpy(result), expected)
+
+
+def test_threads_share_one_array(share):
+    ours, theirs = share(np.zeros((4, 500), "f"))
+
+    def count(row):
+        with cp.cuda.Stream():
+            for _ in range(50):
+                ours[row] += 1
+                theirs[row] += 1
+                assert ours[row].min() == theirs[row].max()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(count, range(4)))
+    assert (theirs == 100).all()
 
 
 def test_raw_kernels_work_in_shared_memory(share):
