@@ -1,5 +1,6 @@
 """How NumPy's own functions and scalars treat a device array."""
 
+import importlib
 import sys
 from collections.abc import Callable, Collection
 from typing import Any, NoReturn
@@ -19,6 +20,13 @@ def _counterpart(function: Any, module: str) -> Any:
     return None if found is function else found
 
 
+def _special_counterpart(function: numpy.ufunc) -> Any:
+    """Our version of one of `scipy.special`'s ufuncs."""
+    if getattr(sys.modules.get("scipy.special"), function.__name__, None) is not function:
+        return None
+    return getattr(importlib.import_module("clpyx.scipy.special"), function.__name__, None)
+
+
 @extend(ndarray)
 class _Protocols(ndarray):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NoReturn:
@@ -30,7 +38,7 @@ class _Protocols(ndarray):
     def __array_ufunc__(
         self, function: numpy.ufunc, method: str, *inputs: Any, **keywords: Any
     ) -> Any:
-        ours = _counterpart(function, "numpy")
+        ours = _special_counterpart(function) or _counterpart(function, "numpy")
         if not isinstance(ours, ufunc if method != "__call__" else Callable):  # type: ignore[arg-type]
             return NotImplemented
         known = (ndarray, numpy.ndarray)
