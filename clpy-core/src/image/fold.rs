@@ -9,7 +9,7 @@ use crate::primitives::binary_loop;
 use crate::primitives::template::{Define, Template, template};
 use crate::{Array, DType, Result, Scalar};
 
-static FOLD: Template = template!("fold" using "boundary", "tiles");
+static FOLD: Template = template!("fold" using "boundary", "wide", "tiles");
 
 /// The runs on each plane are this many times as long as those on the one before.
 const RADIX: usize = 4;
@@ -38,6 +38,10 @@ impl Window {
     /// Works in the dtype of `fill`, which lies beyond a constant boundary, and converts the
     /// results to `dtype`.
     pub fn fold(&self, image: &Array, fold: Fold, fill: Scalar, dtype: DType) -> Result<Array> {
+        self.on_long_rows(image, |window, image| window.fold_rows(image, fold, fill, dtype))
+    }
+
+    fn fold_rows(&self, image: &Array, fold: Fold, fill: Scalar, dtype: DType) -> Result<Array> {
         let work = fill.dtype();
         let (merge, weigh, weights): (&Ufunc, &Ufunc, _) = match fold {
             Fold::Products(weights) | Fold::PairedProducts { weights, .. } => {
@@ -57,8 +61,8 @@ impl Window {
             None => self.cheapest_cover(!is_mean),
         };
         let cost = taps.len() + PLANE_COST * levels;
-        let tiling =
-            self.tiling(image, Needs { dtype: work, planes: levels + 1, batch: 4, cost })?;
+        let tiling = self
+            .tiling(image, Needs { dtype: work, planes: levels + 1, extra: 0, batch: 4, cost })?;
 
         let is_sum = std::ptr::eq(merge, &*ops::ADD);
         let defines = [
@@ -109,7 +113,9 @@ impl Window {
     fn cheapest_cover(&self, may_overlap: bool) -> (usize, Vec<(usize, usize)>) {
         let row = self.sweeps.iter().map(|sweep| sweep.extent).rfind(|&extent| extent > 1);
         let row = row.unwrap_or(1);
-        let runs = self.taps.chunk_by(|&a, &b| a + 1 == b && b % row != 0);
+        let mut taps = self.taps.clone();
+        taps.sort_unstable();
+        let runs = taps.chunk_by(|&a, &b| a + 1 == b && b % row != 0);
         let cover = |levels| {
             let taps = runs.clone().flat_map(|run| cover(run[0], run.len(), levels, may_overlap));
             (levels, taps.collect::<Vec<_>>())

@@ -10,7 +10,7 @@ use crate::primitives::keys::Keys;
 use crate::primitives::template::{Define, Template, template};
 use crate::{Array, Result, Scalar};
 
-static RANK: Template = template!("rank" using "boundary", "tiles");
+static RANK: Template = template!("rank" using "boundary", "wide", "tiles");
 
 /// Networks for the medians of 3 x 3, of 5 x 5 and 3 x 3 x 3, and of 7 x 7. Smaller windows and
 /// other ranks use the next that they fit in, so there are few kernels.
@@ -20,6 +20,10 @@ static NETWORKS: LazyLock<[(usize, String); 3]> =
 impl Window {
     /// The element of each window that has `rank` others before it when sorted, with NaN last.
     pub fn rank(&self, image: &Array, rank: usize, fill: Scalar) -> Result<Array> {
+        self.on_long_rows(image, |window, image| window.rank_rows(image, rank, fill))
+    }
+
+    fn rank_rows(&self, image: &Array, rank: usize, fill: Scalar) -> Result<Array> {
         let count = self.taps.len();
         if rank >= count {
             bail!(Value, "a window of {count} elements has none of rank {rank}");
@@ -28,12 +32,23 @@ impl Window {
         let reach = rank.max(count - 1 - rank);
         let network = NETWORKS.iter().find(|(wires, _)| reach <= wires / 2);
         let (wires, steps) = network.map_or((0, ""), |(wires, steps)| (*wires, steps));
-        let batch = if network.is_some() { 1 } else { 4 };
-        let needs = Needs { dtype: keys.dtype(), planes: 1, batch, cost: 16 * count };
+        let extents = self.sweeps.iter().map(|sweep| sweep.extent);
+        let is_row =
+            extents.clone().next_back() == Some(count) && extents.product::<usize>() == count;
+        let is_line = is_row && network.is_none() && image.device().is_cpu();
+        let needs = Needs {
+            dtype: keys.dtype(),
+            planes: 1,
+            // Two sorted lists, each with up to three vectors to spare.
+            extra: if is_line { 2 * (count + 3 * 16) } else { 0 },
+            batch: if is_line || network.is_some() { 1 } else { 4 },
+            cost: if is_line { count } else { 16 * count },
+        };
         let tiling = self.tiling(image, needs)?;
         let filter = Filter {
             template: &RANK,
             defines: &[
+                Define::Flag("IS_LINE", is_line),
                 Define::Number("WIRES", wires),
                 Define::Text("NETWORK", steps),
                 Define::Text("FILL", "one_entered(fill)"),

@@ -9,8 +9,8 @@ use crate::{DType, Result};
 const FEWEST_AXES: usize = 3;
 /// More would not fit in the 1,024 bytes of arguments that every device takes.
 const MOST_AXES: usize = 14;
-/// A last axis that is shorter, and not filtered, joins the one before it.
-const SHORTEST_ROW: usize = 32;
+/// Shorter rows leave too much of each vector or team idle.
+pub const SHORTEST_ROW: usize = 32;
 
 /// What a filter asks of its tiles.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ pub struct Needs {
     pub dtype: DType,
     /// The number of arrays, each as large as the staged tile, that it works in.
     pub planes: usize,
+    /// The number of elements that it needs after those.
+    pub extra: usize,
     /// The number of vectors that a work-item computes at once.
     pub batch: usize,
     /// Roughly the additions for one result.
@@ -166,7 +168,9 @@ impl Tiling {
 
     /// The elements that a group works in. The last batch of a tile may read beyond the planes.
     pub fn room(&self) -> usize {
-        self.plane().saturating_mul(self.needs.planes).saturating_add(self.unit())
+        self.plane()
+            .saturating_mul(self.needs.planes)
+            .saturating_add(self.needs.extra + self.unit())
     }
 
     fn bytes(&self) -> usize {

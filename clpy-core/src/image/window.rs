@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Boundary;
-use super::tiling::{Needs, Tiling};
+use super::tiling::{Needs, SHORTEST_ROW, Tiling};
 use crate::error::bail;
 use crate::opencl::Argument;
 use crate::ops::Loop;
@@ -66,14 +66,6 @@ impl Window {
 
     /// Divides the work on `image` into tiles.
     pub(super) fn tiling(&self, image: &Array, needs: Needs) -> Result<Tiling> {
-        if image.ndim() != self.sweeps.len() {
-            bail!(
-                Value,
-                "the window has {} axes, and the image {}",
-                self.sweeps.len(),
-                image.ndim()
-            );
-        }
         if image.dtype().is_complex() || needs.dtype.is_complex() {
             bail!(Type, "Complex type not supported");
         }
@@ -82,6 +74,37 @@ impl Window {
             bail!(Value, "an empty image has no elements for the windows");
         }
         Tiling::new(image.device(), image.shape(), &self.sweeps, needs)
+    }
+
+    /// Calls `filter` with the longest axis moved last, if the rows would otherwise be short.
+    pub(super) fn on_long_rows(
+        &self,
+        image: &Array,
+        filter: impl FnOnce(&Self, &Array) -> Result<Array>,
+    ) -> Result<Array> {
+        let (shape, ndim) = (image.shape(), image.ndim());
+        if ndim != self.sweeps.len() {
+            bail!(Value, "the window has {} axes, and the image {ndim}", self.sweeps.len());
+        }
+        let filtered = self.sweeps.iter().rposition(|sweep| sweep.extent > 1).unwrap_or(0);
+        let row = layout::size(&shape[filtered..]);
+        let longest = (0..filtered).max_by_key(|&axis| shape[axis]);
+        let Some(axis) = longest.filter(|&axis| row < SHORTEST_ROW && shape[axis] >= 8 * row)
+        else {
+            return filter(self, image);
+        };
+        let mut turned = self.clone();
+        turned.sweeps[axis..].rotate_left(1);
+        let extent = self.sweeps[axis].extent;
+        let inner: usize = self.sweeps[axis + 1..].iter().map(|sweep| sweep.extent).product();
+        for tap in &mut turned.taps {
+            let within = *tap % (extent * inner);
+            *tap = *tap - within + within % inner * extent + within / inner;
+        }
+        let [mut there, mut back] = [(); 2].map(|()| (0..ndim as isize).collect::<Vec<_>>());
+        there[axis..].rotate_left(1);
+        back[axis..].rotate_right(1);
+        filter(&turned, &image.transpose(&there)?)?.transpose(&back)?.contiguous()
     }
 
     fn shape(&self) -> Vec<usize> {

@@ -3,9 +3,46 @@
 #define RANK ((int)frame.settings[0])
 #define HIGHEST ((Vector)((Work)-1))
 
-INLINE void prepare(Frame frame, Staged* staged) {}
+#if IS_LINE
 
-#if WIRES
+// On a CPU, a window along a row is kept sorted, as one key leaves and another enters.
+// Each result replaces the first key of its window.
+
+// `sorted` has a low key before it, and high ones after it.
+INLINE void exchange(const Staged* sorted, Staged* next, int count, Work leaving, Work entering) {
+    for (int k = 0; k < count; k += LANES) {
+        Vector before = LOAD(sorted + k - 1), own = LOAD(sorted + k), after = LOAD(sorted + k + 1);
+        before = before < leaving ? before : own;
+        own = own < leaving ? own : after;
+        STORE(max(before, min(own, (Vector)(entering))), next + k);
+    }
+}
+
+INLINE void prepare(Frame frame, Staged* staged) {
+    int count = frame.taps, length = (count / LANES + 3) * LANES;
+    Staged* lists = staged + frame.plane;
+    for (Staged* row = staged; row < lists; row += frame.pitch) {
+        for (int k = 0; k < 2 * length; k++) lists[k] = k % length < LANES ? 0 : -1;
+        Work leaving = -1;
+        for (int x = 0; x < (int)frame.axes[LAST].staged; x++) {
+            Staged* next = lists + LANES + (~x & 1) * length;
+            exchange(lists + LANES + (x & 1) * length, next, count, leaving, row[x]);
+            if (x >= count - 1) {
+                leaving = row[x - count + 1];
+                row[x - count + 1] = next[RANK];
+            }
+        }
+    }
+}
+
+INLINE void filter(Frame frame, const Staged* at, global const int* taps,
+                   global const Work* weights, Vector* results) {
+    results[0] = LOAD(at);
+}
+
+#elif WIRES
+
+INLINE void prepare(Frame frame, Staged* staged) {}
 
 // NETWORK sorts a fixed number of values in registers, and the compiler keeps the part that the
 // middle one needs. Spare wires carry as many low and high values as move the rank to the middle.
@@ -32,7 +69,7 @@ INLINE void filter(Frame frame, const Staged* at, global const int* taps,
 // Halves the range of keys that holds the answer, by counting the window's keys below its middle.
 // That moves no data and takes the same steps in every lane.
 
-#define CONVERT(Type, value) JOIN(convert_, VECTOR(Type))(value)
+INLINE void prepare(Frame frame, Staged* staged) {}
 
 INLINE void halve(Frame frame, const Staged* at, global const int* taps, Vector* low, Vector* high) {
     Vector middle[BATCH], counts[BATCH];

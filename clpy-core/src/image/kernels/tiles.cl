@@ -20,17 +20,6 @@ typedef struct {
 
 #define LAST (AXES - 1)
 
-#if LANES == 1
-#define VECTOR(Type) Type
-#define LOAD(from) (*(from))
-#define STORE(value, to) (*(to) = (value))
-#define ANY(truth) (truth)
-#else
-#define VECTOR(Type) JOIN(Type, LANES)
-#define LOAD(from) JOIN(vload, LANES)(0, from)
-#define STORE(value, to) JOIN(vstore, LANES)(value, 0, to)
-#define ANY(truth) any(truth)
-#endif
 typedef VECTOR(Work) Vector;
 
 #if IS_LOCAL
@@ -50,13 +39,28 @@ typedef VECTOR(Work) Vector;
 #define SPACING (TEAM * LANES)
 #define FOR_BATCH(k) UNROLL for (int k = 0; k < BATCH; k++)
 
+// The position in a row that stands for one beyond its ends. It is negative for the constant.
+INLINE long source_of(Frame frame, long at) {
+    long place = at < 0 ? -quotient(frame.depth - 1 - at, frame.depth) : quotient(at, frame.depth);
+    long index = folded(place, frame.axes[LAST].extent, frame.axes[LAST].mode);
+    return at + (index - place) * frame.depth;
+}
+
+// A CPU finds this many of them once for all the rows of a tile.
+#define REMEMBERED (GROUP == 1 ? 256 : 0)
+
 INLINE void stage(Frame frame, const long* corner, const int* size, global const In* image,
                   Work fill, Staged* staged) {
     Axis last = frame.axes[LAST];
     long length = last.extent * frame.depth, first = corner[LAST] + last.start;
     int width = size[LAST] + last.staged - last.tile, rows = 1;
-    int begin = clamp(-first, 0L, (long)width), end = clamp(length - first, (long)begin, (long)width);
     UNROLL for (int a = 0; a < LAST; a++) rows *= (int)frame.axes[a].staged;
+    int begin = clamp(-first, 0L, (long)width);
+    int end = clamp(length - first, (long)begin, (long)width), outside = width - (end - begin);
+    long sources[REMEMBERED + 1];
+    for (int k = 0; k < min(outside, REMEMBERED); k++) {
+        sources[k] = source_of(frame, first + (k < begin ? k : k + (end - begin)));
+    }
 
     FOR_ROWS(row, rows) {
         long line = 0, stride = length;
@@ -82,13 +86,10 @@ INLINE void stage(Frame frame, const long* corner, const int* size, global const
         for (int x = begin + MEMBER * LANES; x < end; x += SPACING) {
             STORE(entered(LOAD(image + (line + first + x))), to + x);
         }
-        for (int k = MEMBER; k < width - (end - begin); k += TEAM) {
+        for (int k = MEMBER; k < outside; k += TEAM) {
             int x = k < begin ? k : k + (end - begin);
-            long at = first + x;
-            long place = quotient(at < 0 ? frame.depth - 1 - at : at, frame.depth);
-            place = at < 0 ? -place : place;
-            long index = folded(place, last.extent, last.mode);
-            to[x] = index < 0 ? fill : one_entered(image[line + at + (index - place) * frame.depth]);
+            long source = k < REMEMBERED ? sources[k] : source_of(frame, first + x);
+            to[x] = source < 0 ? fill : one_entered(image[line + source]);
         }
     }
 }
@@ -123,12 +124,8 @@ INLINE void finish(Frame frame, const long* corner, const int* size,
             FOR_BATCH(k) {
                 int at = x + k * SPACING;
                 VECTOR(Out) values = left(results[k]);
-                if (at + LANES <= width) {
-                    STORE(values, out + to + at);
-                } else if (LANES > 1 && at < width) {
-                    Out lanes[LANES];
-                    STORE(values, lanes);
-                    for (int lane = 0; lane < width - at; lane++) out[to + at + lane] = lanes[lane];
+                if (at < width) {
+                    STORE_SOME(Out, out + to + at, values, width - at)
                 }
             }
         }
@@ -148,10 +145,8 @@ KERNEL slide(Frame frame, VIEW(In, image), Fill fill, VIEW(int, taps),
         int size[AXES];
         UNROLL for (int a = LAST; a >= 0; a--) {
             Axis axis = frame.axes[a];
-            long next = a ? quotient(rest, axis.tiles) : 0;
-            corner[a] = (rest - next * axis.tiles) * axis.tile;
+            corner[a] = (a ? take_digit(&rest, axis.tiles) : rest) * axis.tile;
             size[a] = min(axis.tile, axis.results - corner[a]);
-            rest = next;
         }
         stage(frame, corner, size, image + image_offset, FILL, staged);
         SYNC_ROOM();

@@ -266,7 +266,7 @@ def binary_fill_holes(
 def iterate_structure(
     structure: ndarray, iterations: int, origin: Integers | None = None
 ) -> ndarray | tuple[ndarray, Sequence[int]]:
-    """The structure that does the work of `iterations` of this one, and its origin if one is given."""
+    """A structure that does the work of `iterations` of this one, and its origin if given."""
     if iterations < 2:
         return device_array(structure).copy()
     more = iterations - 1

@@ -27,7 +27,7 @@ def _filtered(
     factors: Callable[[list[ndarray]], list[ndarray]],
     kinds: str = "fFDd",
 ) -> ndarray:
-    """`factors` gets each axis's frequencies times its width. The last of `kinds` is the default."""
+    """`factors` gets each axis's frequencies times its width. The last kind is the default."""
     axis = one_axis(axis, device_array(input).ndim)
     default = input.dtype if input.dtype.char in kinds else kinds[-1]
     dtype = output_dtype(output, default, input.shape)

@@ -87,7 +87,8 @@ __device__ void _reduce(const {given.ctype} *_raw_{given.name}, {wanted.ctype} &
             _raw_{given.name}{"" if given.raw else "[_j]"};
         const int _i = 0, _J = _j;
         const _type_reduce _term = static_cast<_type_reduce>({kernel.map_expr});
-        _total = {"" if kernel.identity else "_j == 0 ? _term : "}_type_reduce(_MERGE(_total, _term));
+        if (_j == 0 && {int(not kernel.identity)}) _total = _term;
+        else _total = _MERGE(_total, _term);
     }}
     _FINISH(_total);
 }}"""

@@ -17,5 +17,5 @@ def neighbourhood(rank: int, connectivity: int) -> HostArray:
 
 
 def generate_binary_structure(rank: int, connectivity: int) -> ndarray:
-    """The neighbours, in `rank` dimensions, that are a step away along up to `connectivity` axes."""
+    """The neighbours, among `rank` axes, that are a step away along up to `connectivity`."""
     return clpy.asarray(neighbourhood(rank, connectivity))

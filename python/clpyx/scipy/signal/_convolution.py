@@ -32,9 +32,9 @@ _BOUNDARIES = {
     **dict.fromkeys(["wrap", "circular"], "wrap"),
     **dict.fromkeys(["symm", "symmetric"], "reflect"),
 }
-_TRANSFORM_COST = 12
+_TRANSFORM_COST = 16
 """Transforms of n points cost about as much as this many times n log2(n) direct products."""
-_TRANSFORM_OVERHEAD = 1 << 20
+_TRANSFORM_OVERHEAD = 1 << 22
 
 
 def _span(first: int, second: int, mode: str) -> slice:
@@ -173,7 +173,10 @@ def correlate2d(
     in1: ndarray, in2: ndarray, mode: str = "full", boundary: str = "fill", fillvalue: Any = 0
 ) -> ndarray:
     """The direct correlation of two matrices, where `boundary` says what lies beyond `in1`."""
-    return _planar(in1, _turned(in2), mode, boundary, fillvalue, 1)
+    result = _planar(in1, _turned(in2), mode, boundary, fillvalue, 1)
+    # SciPy and CuPy swap the arrays here, and leave the result conjugated.
+    is_swapped = mode == "valid" and in2.size > in1.size
+    return result.conj() if is_swapped and result.dtype.kind == "c" else result
 
 
 def correlation_lags(in1_len: int, in2_len: int, mode: str = "full") -> ndarray:

@@ -11,6 +11,7 @@ from ..fft import next_fast_len
 
 _BLOCK_PER_WINDOW = 8
 _SHORTEST_BLOCK = 256
+_FEWEST_BLOCKS = 4
 
 
 def _inexact(a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
@@ -54,7 +55,9 @@ def blockwise_convolution(
         axis: max(1 << (_BLOCK_PER_WINDOW * b.shape[axis]).bit_length() - 1, _SHORTEST_BLOCK)
         for axis in axes
     }
-    blocks = {axis: block for axis, block in blocks.items() if 2 * block <= a.shape[axis]}
+    blocks = {
+        axis: block for axis, block in blocks.items() if _FEWEST_BLOCKS * block <= a.shape[axis]
+    }
     if not blocks:
         return whole_convolution(a, b, region, axes)
 
