@@ -81,17 +81,46 @@ pub fn show(shape: &[impl ToString]) -> String {
 
 /// Position `offset + Σ index[k] * strides[k]`, over a shape that its user knows. An axis of
 /// one element has stride zero, so equal maps compare equal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Access {
     pub offset: isize,
     pub strides: Strides,
 }
 
+impl Clone for Access {
+    fn clone(&self) -> Self {
+        Self { offset: self.offset, strides: copied(&self.strides) }
+    }
+}
+
+/// Several times as quick as `SmallVec::clone`, which pushes each item.
+pub fn copied<T: Copy + Default>(items: &[T]) -> SmallVec<[T; 4]> {
+    match items.len() {
+        ..=4 => {
+            let item = |index| items.get(index).copied().unwrap_or_default();
+            SmallVec::from_buf_and_len(std::array::from_fn(item), items.len())
+        }
+        _ => SmallVec::from_slice(items),
+    }
+}
+
+/// Whether `target` is a sum of multiples of the steps, which descend, each up to its count. It
+/// errs towards yes once it has used up its `tries`.
+fn is_reachable(target: isize, steps: &[(isize, isize)], tries: &mut usize) -> bool {
+    let Some((&(step, count), rest)) = steps.split_first() else { return target == 0 };
+    let reach: isize = rest.iter().map(|(step, count)| step * count).sum();
+    let (least, most) = (-(reach - target).div_euclid(step), target.div_euclid(step));
+    (least.max(0)..=most.min(count)).any(|times| {
+        *tries = tries.saturating_sub(1);
+        *tries == 0 || is_reachable(target - times * step, rest, tries)
+    })
+}
+
 impl Access {
     pub fn new(shape: &[usize], offset: isize, strides: &[isize]) -> Self {
-        let strides =
-            shape.iter().zip(strides).map(|(&n, &stride)| if n == 1 { 0 } else { stride });
-        Self { offset, strides: strides.collect() }
+        let mut strides = copied(strides);
+        strides.iter_mut().zip(shape).filter(|axis| *axis.1 == 1).for_each(|axis| *axis.0 = 0);
+        Self { offset, strides }
     }
 
     pub fn dense(shape: &[usize]) -> Self {
@@ -115,14 +144,31 @@ impl Access {
         reaches.fold((self.offset, self.offset), |(low, high), r| (low + r.min(0), high + r.max(0)))
     }
 
+    /// False only if no position is in both, as with two columns or the squares of a chessboard.
     pub fn may_overlap(&self, other: &Self, shape: &[usize]) -> bool {
         let ((low, high), (other_low, other_high)) = (self.bounds(shape), other.bounds(shape));
-        low <= other_high && other_low <= high
+        if high < other_low || other_high < low {
+            return false;
+        }
+        // They meet if steps up from the bottom of one and down from the top of the other do.
+        let mut steps: SmallVec<[(isize, isize); 8]> = SmallVec::new();
+        let axes = [self, other].into_iter().flat_map(|access| access.strides.iter().zip(shape));
+        for (step, count) in axes.map(|(s, &n)| (s.abs(), n as isize - 1)).filter(|s| s.0 > 0) {
+            match steps.iter_mut().find(|known| known.0 == step) {
+                Some(known) => known.1 += count,
+                None => steps.push((step, count)),
+            }
+        }
+        steps.sort_unstable_by_key(|&(step, _)| -step);
+        is_reachable(other_high - low, &steps, &mut 32)
     }
 
     /// `self` reads, over `shape`, a dense array of `inner_shape`, each element of which is
     /// computed from position `inner`. This gives the direct map, if it is affine.
     pub fn through(&self, shape: &[usize], inner_shape: &[usize], inner: &Self) -> Option<Self> {
+        if shape == inner_shape && self.is_dense(shape) {
+            return Some(inner.clone());
+        }
         let mut result = Self { offset: inner.offset, strides: smallvec![0; shape.len()] };
         let mut rest = self.clone();
         // Split the offset and the strides into digits, one for each run of the inner map.
@@ -231,6 +277,14 @@ mod tests {
         }
 
         #[test]
+        fn overlap_is_never_missed((shape, first) in strided(), steps in [-9..10_isize, -9..10, -9..10], offset in 0..20_isize) {
+            let second = Access::new(&shape, offset, &steps[..shape.len()]);
+            let theirs = positions(&shape, &second);
+            let meet = positions(&shape, &first).iter().any(|position| theirs.contains(position));
+            prop_assert!(first.may_overlap(&second, &shape) || !meet);
+        }
+
+        #[test]
         fn a_region_and_its_complement_cover_the_buffer_once((shape, access) in strided(), spare in 1..4_isize) {
             let len = access.bounds(&shape).1 + spare;
             if let Some(rest) = access.complement(&shape, len as usize) {
@@ -240,6 +294,17 @@ mod tests {
                 prop_assert_eq!(all, (0..len).collect::<Vec<_>>());
             }
         }
+    }
+
+    #[test]
+    fn interleaved_regions_are_apart() {
+        let squares = |offset| Access::new(&[499, 499], offset, &[2000, 2]);
+        assert!(
+            [1, 1000, 1002, 2001]
+                .iter()
+                .all(|&o| !squares(1001).may_overlap(&squares(o), &[499; 2]))
+        );
+        assert!(squares(1001).may_overlap(&squares(1003), &[499; 2]));
     }
 
     #[test]

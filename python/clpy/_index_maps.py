@@ -1,6 +1,9 @@
 """Positions that are computed and not stored, and the reading of an array through them."""
 
 from collections.abc import Mapping
+from typing import Any, cast
+
+from numpy import int64
 
 from ._native import ndarray, ramp
 
@@ -12,20 +15,24 @@ def counting(extent: int, axis: int, ndim: int, start: int = 0) -> ndarray:
     return ramp(shape, start, steps)
 
 
-def positions_in(a: ndarray, indices: Mapping[int, ndarray]) -> ndarray:
+def _positions_in(a: ndarray, indices: Mapping[int, ndarray]) -> ndarray:
     """Where in the storage `a` is, with `indices`, all in range, standing in for some axes."""
     steps = [stride // a.itemsize for stride in a.strides]
-    kept = [1 if axis in indices else n for axis, n in enumerate(a.shape)]
     # Indices for every axis give the shape by themselves, even one of fewer axes.
-    positions = ramp(kept, a._offset, steps) if len(indices) < a.ndim else ramp((), a._offset, ())
+    positions: Any = a._offset
+    if len(indices) < a.ndim or not indices:
+        kept = [1 if axis in indices else n for axis, n in enumerate(a.shape)]
+        positions = ramp(kept, a._offset, steps)
     for axis, index in indices.items():
-        positions = positions + index * steps[axis]
-    return positions
+        term = index.astype(int64, copy=False)
+        term = term if steps[axis] == 1 else term * steps[axis]
+        positions = term if isinstance(positions, int) and not positions else positions + term
+    return cast(ndarray, positions)
 
 
 def remap(a: ndarray, indices: Mapping[int, ndarray]) -> ndarray:
-    """The elements of `a` at `positions_in`. It fuses with whatever reads it."""
-    return a._gather(positions_in(a, indices))
+    """The elements of `a` at `_positions_in`. It fuses with whatever reads it."""
+    return a._gather(_positions_in(a, indices))
 
 
 def flat_positions(a: ndarray, index: ndarray) -> ndarray:

@@ -25,7 +25,7 @@ use crate::layout::{self, Access, Shape, Strides};
 use crate::{DType, Result};
 
 /// Cloning gives another view of the same memory.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Array {
     storage: Arc<Storage>,
     dtype: DType,
@@ -33,6 +33,12 @@ pub struct Array {
     offset: isize,
     shape: Shape,
     strides: Strides,
+}
+
+impl Clone for Array {
+    fn clone(&self) -> Self {
+        self.with_layout(self.offset, layout::copied(&self.shape), layout::copied(&self.strides))
+    }
 }
 
 impl Array {

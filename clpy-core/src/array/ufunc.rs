@@ -60,7 +60,7 @@ fn joint_shape<'a>(
     device: &Device,
     name: &str,
 ) -> Result<Shape> {
-    let mut shape = Shape::new();
+    let mut shape = arrays.clone().next().map_or_else(Shape::new, |a| layout::copied(&a.shape));
     for array in arrays.clone() {
         array.check_on(device)?;
         if !layout::broadcast_into(&mut shape, &array.shape) {
@@ -158,6 +158,9 @@ impl Loop {
             out.write(self, inputs)?;
             return Ok(smallvec::smallvec![out.clone()]);
         }
+        if let ([_], []) = (&self.outputs[..], options.out) {
+            return Ok(SmallVec::from_buf([self.record(device, 0, inputs, shape)?]));
+        }
         let results = (0..self.outputs.len())
             .map(|output| self.record(device, output, inputs, shape.clone()));
         let mut results = results.collect::<Result<SmallVec<[Array; 1]>>>()?;
@@ -188,7 +191,7 @@ impl Loop {
         let storage = recorder.create(
             output,
             dtype,
-            shape.clone(),
+            layout::copied(&shape),
             arguments,
             Effect::Map,
             size * dtype.size(),
@@ -227,8 +230,8 @@ impl Array {
         }
         let recorder = self.device().recorder(op)?;
         let mut arguments = op.operands(&recorder.graph, inputs, &self.shape)?;
-        let (mut shape, mut region) = (self.shape.clone(), self.access());
-        if !region.is_dense(&shape) {
+        let (mut shape, mut region) = (layout::copied(&self.shape), self.access());
+        if self.ndim() > 1 && !region.is_dense(&shape) {
             // Visit the elements in memory order, in which a transposed whole is dense too.
             let mut order: Shape = (0..self.ndim()).collect();
             order.sort_by_key(|&axis| std::cmp::Reverse(region.strides[axis].unsigned_abs()));
@@ -257,7 +260,7 @@ impl Array {
         let trimmed;
         let value = match value {
             Input::Array(array) if array.is_same_view(self) => return Ok(()),
-            Input::Array(array) => {
+            Input::Array(array) if array.shape != self.shape => {
                 // Leading axes of one element may be dropped, as in NumPy.
                 let extra = array.ndim().saturating_sub(self.ndim());
                 let extra = array.shape[..extra].iter().take_while(|&&extent| extent == 1).count();

@@ -55,7 +55,7 @@ fn slice_range(
 }
 
 impl Array {
-    fn with_layout(&self, offset: isize, shape: Shape, strides: Strides) -> Self {
+    pub(super) fn with_layout(&self, offset: isize, shape: Shape, strides: Strides) -> Self {
         Self { storage: self.storage.clone(), dtype: self.dtype, offset, shape, strides }
     }
 

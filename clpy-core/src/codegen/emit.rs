@@ -279,11 +279,17 @@ impl Source {
             Primitive::ShiftLeft => wrapping(a, "<<", b),
             Primitive::Negate if ty.is_float() => format!("-{a}"),
             Primitive::Negate => wrapping(&width.splat(ty, "0"), "-", a),
-            Primitive::Divide | Primitive::Remainder if !ty.is_float() && !width.is_scalar() => {
-                self.integer_division(primitive == Primitive::Divide, ty, width, a, b)
-            }
+            Primitive::Divide if !ty.is_float() => self.integer_division(true, ty, width, a, b),
             Primitive::Divide => infix("/"),
-            Primitive::Remainder => infix("%"),
+            // An index that is wrapped is nearly always in range already.
+            Primitive::Remainder => {
+                let in_range = format!("({a} >= {}) & ({a} < {b})", width.splat(ty, "0"));
+                let all = if width.is_scalar() { "" } else { "all" };
+                format!(
+                    "{all}({in_range}) ? {a} : ({})",
+                    self.integer_division(false, ty, width, a, b)
+                )
+            }
             Primitive::And => infix("&"),
             Primitive::Or => infix("|"),
             Primitive::Xor => infix("^"),
@@ -343,7 +349,7 @@ impl Source {
         b: &str,
     ) -> String {
         let plain = format!("{a} {} {b}", if quotient { "/" } else { "%" });
-        if !self.fp64 {
+        if !self.fp64 || width.is_scalar() {
             return plain;
         }
         let [x, y] = [a, b].map(|value| width.convert(Type::F64, value));

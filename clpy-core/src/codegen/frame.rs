@@ -169,13 +169,40 @@ impl<'a> Frame<'a> {
                 let half = ["even", "odd"][part];
                 format!("({})({low}.{half}, {high}.{half})", width.name(ty))
             }
-            Motion::Strided => width.vector(ty, |lane| {
-                format!(
-                    "({})[{part}]",
-                    at(&format!("(column + min({lane}, count - 1)) * {stride}"))
-                )
-            }),
+            Motion::Strided if width.is_scalar() => {
+                format!("({})[{part}]", at(&format!("column * {stride}")))
+            }
+            motion @ (Motion::Spaced(_) | Motion::Strided) => {
+                let lanes = |last: &dyn Fn(usize) -> String| {
+                    let first = at(&format!("column * {stride}"));
+                    width.vector(ty, |l| {
+                        format!("({first})[{parts} * {} * {stride} + {part}]", last(l))
+                    })
+                };
+                let whole = match motion {
+                    Motion::Spaced(step) => self.shuffled(
+                        ty,
+                        &at(&format!("column * {step}")),
+                        step * parts as isize,
+                        part,
+                    ),
+                    _ => lanes(&|lane| lane.to_string()),
+                };
+                let ragged = lanes(&|lane| format!("min({lane}, count - 1)"));
+                format!("count == {} ? {whole} : {ragged}", width.0)
+            }
         }
+    }
+
+    /// A whole vector of the values that are `step` apart from `pointer[first]`, by wide loads.
+    fn shuffled(&self, ty: Type, pointer: &str, step: isize, first: usize) -> String {
+        let (width, lanes) = (self.form.width, self.form.width.0 as isize);
+        let lowest = (step * (lanes - 1)).min(0);
+        width.vector(ty, |lane| {
+            let index = lane as isize * step + first as isize - lowest;
+            let vector = width.load(&format!("{pointer} + {}", lowest + index / lanes * lanes));
+            width.lane(&vector, (index % lanes) as usize)
+        })
     }
 
     /// The GPU schedule has vectors only where they are aligned, and a GPU moves one in a
@@ -197,23 +224,33 @@ impl<'a> Frame<'a> {
     /// Stores `count` elements from `column`, in the row that starts at `start`.
     fn store(&mut self, buffer: usize, access: usize, start: &str, values: &[String]) {
         let (width, Column { ty, parts }) = (self.form.width, self.columns[buffer]);
-        if self.form.motions[access] != Motion::Contiguous {
-            let position = format!("{start} + (column + lane) * s{access}_{}", self.form.inner);
-            return self.store_lanes(buffer, values, &position, "");
-        }
+        let stride = match self.form.motions[access] {
+            Motion::Contiguous => "1".to_owned(),
+            Motion::Spaced(step) => step.to_string(),
+            Motion::Uniform | Motion::Strided => format!("s{access}_{}", self.form.inner),
+        };
+        let position = |lane: &str| format!("{start} + (column + {lane}) * {stride}");
         if width.is_scalar() {
-            return self.store_lanes(buffer, values, &format!("{start} + column"), "");
+            return self.store_lanes(buffer, values, &position("0"), "");
         }
         line!(self.source, "if (count == {}) {{", width.0);
-        for half in 0..parts {
-            let first = half * width.0;
-            let interleaved =
-                width.vector(ty, |l| width.lane(&values[(first + l) % parts], (first + l) / parts));
-            let value = if parts == 1 { &values[0] } else { &interleaved };
-            self.write(ty, &format!("b{buffer} + {parts} * ({start} + column) + {first}"), value);
+        let pointer = format!("b{buffer} + {parts} * ({})", position("0"));
+        for (part, value) in values.iter().enumerate() {
+            if self.form.motions[access] == Motion::Contiguous {
+                let first = part * width.0;
+                let lane = |l: usize| width.lane(&values[(first + l) % parts], (first + l) / parts);
+                let interleaved = width.vector(ty, lane);
+                let value = if parts == 1 { value } else { &interleaved };
+                self.write(ty, &format!("{pointer} + {first}"), value);
+                continue;
+            }
+            for lane in 0..width.0 {
+                let (step, value) = (parts * lane, width.lane(value, lane));
+                line!(self.source, "({pointer})[{step} * {stride} + {part}] = {value};");
+            }
         }
         self.source.push("} else {");
-        self.store_lanes(buffer, values, &format!("{start} + column + lane"), "");
+        self.store_lanes(buffer, values, &position("lane"), "");
         self.source.push("}");
     }
 

@@ -27,6 +27,8 @@ pub struct Nest {
 pub enum Motion {
     Contiguous,
     Uniform,
+    /// By -1, or by 2 to 4 as along coordinates or colours: a CPU loads those whole and shuffles.
+    Spaced(isize),
     Strided,
 }
 
@@ -129,7 +131,11 @@ impl Nest {
     /// The same for a job whose speed matters less than the size of its code.
     pub fn arrange_tiny(&mut self, job: &Job, lowered: &Lowered, device: &Capabilities) -> Form {
         let choice = self.best(job, lowered, device);
-        Form { strands: 1, ..self.arrange_as(device.schedule, choice, job, lowered, device) }
+        let mut form = self.arrange_as(device.schedule, choice, job, lowered, device);
+        for motion in form.motions.iter_mut().filter(|motion| matches!(motion, Motion::Spaced(_))) {
+            *motion = Motion::Strided;
+        }
+        Form { strands: 1, ..form }
     }
 
     fn best(&self, job: &Job, lowered: &Lowered, device: &Capabilities) -> (usize, Width) {
@@ -150,9 +156,10 @@ impl Nest {
         let inner = if chosen < self.kept { self.kept - 1 } else { self.axes.len() - 1 };
         self.axes[chosen..=inner].rotate_left(1);
 
-        let motion = |&stride: &isize| match stride {
+        let motion = |(&stride, &size): (&isize, &usize)| match stride {
             1 => Motion::Contiguous,
             0 => Motion::Uniform,
+            -1 | 2..=4 if schedule == Schedule::Cpu && size > 0 => Motion::Spaced(stride),
             _ => Motion::Strided,
         };
         // Half the range is spare, for complex parts and for counters that step past the end.
@@ -173,7 +180,12 @@ impl Nest {
             kept: self.kept,
             inner,
             width,
-            motions: self.axes[inner].strides.iter().map(motion).collect(),
+            motions: self.axes[inner]
+                .strides
+                .iter()
+                .zip(&lowered.access_sizes)
+                .map(motion)
+                .collect(),
             narrow,
             partial: false,
         }
@@ -186,6 +198,7 @@ impl Nest {
             let Axis { extent, reduced, ref strides } = self.axes[axis];
             let touch = |(stride, size): (&isize, &usize)| match stride.unsigned_abs() * size {
                 bytes if bytes == 0 || *stride == 1 => 1,
+                _ if matches!(stride, -1 | 2..=4) => lanes / 2,
                 ..64 => lanes,
                 _ => 2 * lanes,
             };

@@ -23,6 +23,9 @@ pub struct Geometry {
 /// The vectors of state that a work-item keeps when it folds whole rows together.
 pub const STATE_VECTORS: usize = 256;
 
+/// The columns of a tile that folds each of several interleaved rows.
+const SHARED_COLUMNS: usize = 2048;
+
 /// The work, in additions, below which handing a tile to another core does not pay.
 const LEAST_WORK: usize = 1 << 18;
 
@@ -62,7 +65,10 @@ impl Tiles {
         let mut most_columns = if crosses_lines { 128 } else { elements };
         let mut most_layers = longest_run(lowered);
         if inner.reduced {
-            most_columns = elements.min(most_layers.saturating_mul(lanes));
+            // The rows of a tile then find in the cache the lines that they share.
+            let shares_lines = crosses_lines && rows > 1;
+            most_columns = if shares_lines { SHARED_COLUMNS } else { elements };
+            most_columns = most_columns.min(most_layers.saturating_mul(lanes));
         } else if lowered.folding.is_some() {
             most_columns = most_columns.min(STATE_VECTORS * lanes);
         }

@@ -107,7 +107,7 @@ impl Group {
     pub fn new(work: &Work) -> Self {
         Self {
             stream: work.stream.clone(),
-            shape: work.shape.clone(),
+            shape: layout::copied(&work.shape),
             size: layout::size(&work.shape),
             reduced: if let Effect::Reduce { axes } = work.effect { Some(axes) } else { None },
             updates: work.effect.base().is_some(),
@@ -159,7 +159,7 @@ impl Group {
                 steps: Vec::with_capacity(self.terms.len() + 1),
                 ..Expression::default()
             },
-            shape: self.shape.clone(),
+            shape: layout::copied(&self.shape),
             reduced: self.reduced.unwrap_or_default(),
             ..Job::default()
         };

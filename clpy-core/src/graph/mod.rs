@@ -51,6 +51,8 @@ pub(crate) struct Graph {
     /// Advances at every change, so that a plan can tell that it is out of date.
     clock: u64,
     rhythm: rhythm::Rhythm,
+    /// Kept between plans, which then need not clear it.
+    plan_index: Vec<u32>,
     routes: Routes,
     batch: batch::Batch,
     shares: sharing::Shares,

@@ -62,9 +62,9 @@ struct Facts {
 struct Planner<'a> {
     graph: &'a Graph,
     device: &'a Capabilities,
-    /// Indexes `facts`, for each node that the plan has met.
-    index: rustc_hash::FxHashMap<u32, u32>,
-    facts: Vec<Facts>,
+    /// By node, a position in `facts`. It is left over from other plans unless those name the node.
+    index: Vec<u32>,
+    facts: Vec<(NodeId, Facts)>,
     groups: Vec<Group>,
     /// Whether to store, needed or not, each result that keeps as much dead memory alive.
     is_frugal: bool,
@@ -79,10 +79,12 @@ enum Composed {
 impl Graph {
     /// The kernels that store `targets`, in running order. The queue must be compact.
     pub(super) fn plan(&mut self, targets: &[NodeId], device: &Capabilities) -> Vec<Group> {
+        let mut index = std::mem::take(&mut self.plan_index);
+        index.resize(self.nodes.len(), 0);
         let mut planner = Planner {
             graph: self,
             device,
-            index: Default::default(),
+            index,
             facts: vec![],
             groups: vec![],
             is_frugal: self.retained_bytes > RETAINED_FREELY,
@@ -93,7 +95,6 @@ impl Graph {
             .filter(|_| !planner.is_frugal)
             .unwrap_or_else(|| self.queue.iter().map(|entry| entry.0).collect());
         let pending = || order.iter().filter_map(|&id| Some((id, self[id].work()?)));
-        planner.index.reserve(2 * order.len());
         planner.facts.reserve(2 * order.len());
         targets.iter().for_each(|&id| planner.facts(id).is_target = true);
         for (id, base) in pending().filter_map(|(id, work)| Some((id, work.effect.base()?))) {
@@ -102,7 +103,8 @@ impl Graph {
         }
         pending().for_each(|(id, work)| planner.survey(id, work));
         pending().rev().for_each(|(id, work)| planner.decide(id, work));
-        let mut groups = planner.groups;
+        let Planner { mut groups, index, .. } = planner;
+        self.plan_index = index;
         groups.reverse();
         self.find_chains(&mut groups, device);
         groups
@@ -130,11 +132,12 @@ impl Graph {
 
 impl Planner<'_> {
     fn facts(&mut self, id: NodeId) -> &mut Facts {
-        let index = *self.index.entry(id.0).or_insert_with(|| {
-            self.facts.push(Facts::default());
-            self.facts.len() as u32 - 1
-        });
-        &mut self.facts[index as usize]
+        let index = &mut self.index[id.0 as usize];
+        if self.facts.get(*index as usize).is_none_or(|known| known.0 != id) {
+            *index = self.facts.len() as u32;
+            self.facts.push((id, Facts::default()));
+        }
+        &mut self.facts[*index as usize].1
     }
 
     /// Finds the node's cone and deadline from those of its inputs.
@@ -204,7 +207,11 @@ impl Planner<'_> {
         };
         let inlines =
             work.effect.can_inline() && !must_store && !worth_keeping && (cheap || !repeats);
-        if inlines && uses.iter().all(inlines_in_time) {
+        if let (true, &[only]) = (inlines, &uses[..]) {
+            if let Some(accesses) = self.compose(work, only, 1).filter(|_| inlines_in_time(&only)) {
+                return self.inline(id, work, only, accesses);
+            }
+        } else if inlines && uses.iter().all(inlines_in_time) {
             let composed: Option<SmallVec<[_; 2]>> = uses
                 .iter()
                 .map(|&each| {
@@ -331,17 +338,19 @@ impl Planner<'_> {
         {
             return None;
         }
-        let composed = work.arguments.iter().map(|operand| match operand {
-            Operand::Read { access, .. } | Operand::Position(access)
-                if !access.is_dense(&work.shape) =>
-            {
-                group.accesses[usize::from(outer)]
-                    .through(&group.shape, &work.shape, access)
-                    .map(Composed::New)
-            }
-            _ => Some(Composed::Known(outer)),
-        });
-        composed.collect()
+        let mut composed = SmallVec::new();
+        for operand in &work.arguments {
+            composed.push(match operand {
+                Operand::Read { access, .. } | Operand::Position(access)
+                    if !access.is_dense(&work.shape) =>
+                {
+                    let outer = &group.accesses[usize::from(outer)];
+                    Composed::New(outer.through(&group.shape, &work.shape, access)?)
+                }
+                _ => Composed::Known(outer),
+            });
+        }
+        Some(composed)
     }
 
     fn inline(&mut self, id: NodeId, work: &Work, each: Use, accesses: SmallVec<[Composed; 2]>) {

@@ -119,7 +119,7 @@ impl Array {
 
 impl Selection {
     /// The array itself, if the index is basic.
-    pub fn as_view(&self) -> Option<&Array> {
+    fn as_view(&self) -> Option<&Array> {
         self.arrays.is_empty().then_some(&self.view)
     }
 

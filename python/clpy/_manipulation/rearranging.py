@@ -52,23 +52,15 @@ def roll(a: ndarray, shift: ArrayLike, axis: Axes = None) -> ndarray:
     """The elements moved along the axes. Those that leave at one end enter at the other."""
     if axis is None:
         return roll(device_array(a).ravel(), shift, 0).reshape(a.shape)
-    axes = [one_axis(k, device_array(a).ndim) for k in integers(axis)]
-    if numpy.ndim(shift) > 1:
-        raise ValueError("shift must be a scalar or a sequence of them")
-    shifts: list[Any] = (
-        list(shift.astype(int).ravel())
-        if isinstance(shift, ndarray)
-        else [int(each) for each in numpy.ravel(shift)]
-    )
-    (count,) = numpy.broadcast_shapes(len(axes), len(shifts))
-    totals: dict[int, Any] = {}
-    for k in range(count):
-        axis = axes[k % len(axes)]
-        totals[axis] = totals.get(axis, 0) + shifts[k % len(shifts)]
+    totals = _shifts_by_axis(shift, axis, device_array(a).ndim)
 
     def sources(axis: int) -> ndarray:
         extent = a.shape[axis]
-        index = counting(extent, axis, a.ndim) - totals[axis] % max(extent, 1)
+        total = totals[axis] % max(extent, 1)
+        if isinstance(total, ndarray):
+            index = counting(extent, axis, a.ndim) - total
+        else:
+            index = counting(extent, axis, a.ndim, -total)
         return _where(index < 0, index + extent, index)
 
     # For many narrow elements, working out an 8-byte position each costs more than two copies.
@@ -79,6 +71,24 @@ def roll(a: ndarray, shift: ArrayLike, axis: Axes = None) -> ndarray:
     else:
         rolled = remap(a, {axis: sources(axis) for axis in totals})
     return rolled.copy("F") if a.flags.fnc else rolled
+
+
+def _shifts_by_axis(shift: Any, axis: Any, ndim: int) -> dict[int, Any]:
+    if type(shift) is int and type(axis) is int:
+        return {one_axis(axis, ndim): shift}
+    axes = [one_axis(k, ndim) for k in integers(axis)]
+    if numpy.ndim(shift) > 1:
+        raise ValueError("shift must be a scalar or a sequence of them")
+    shifts: list[Any] = (
+        list(shift.astype(int).ravel())
+        if isinstance(shift, ndarray)
+        else [int(each) for each in numpy.ravel(shift)]
+    )
+    (count,) = numpy.broadcast_shapes(len(axes), len(shifts))
+    totals: dict[int, Any] = {}
+    for k in range(count):
+        totals[axes[k % len(axes)]] = totals.get(axes[k % len(axes)], 0) + shifts[k % len(shifts)]
+    return totals
 
 
 def _rolled_by_copying(a: ndarray, shift: int, axis: int) -> ndarray:

@@ -39,7 +39,7 @@ def vector_norm(
 ) -> ndarray:
     """The norm of order `ord`, with the elements along the axes as one vector."""
     x = _inexact(x)
-    axes = some_axes(axis, x.ndim)
+    axes = None if axis is None else some_axes(axis, x.ndim)
     if isinstance(ord, str):
         raise ValueError(f"Invalid norm order {ord!r} for vectors")
     if is_half(x.dtype):

@@ -92,6 +92,17 @@ fn index_array(item: &Bound<PyAny>) -> Result<Array> {
     }
 }
 
+/// The view for a basic index, which most are, without the machinery of the others.
+fn view(array: &Array, key: &Bound<PyAny>) -> Result<Option<Array>> {
+    let mut subscripts = SmallVec::<[Subscript; 4]>::new();
+    let items = key.cast::<PyTuple>().ok();
+    for item in items.into_iter().flatten().chain(items.is_none().then(|| key.clone())) {
+        let Some(subscript) = subscript(&item)? else { return Ok(None) };
+        subscripts.push(subscript);
+    }
+    Ok(Some(array.index(&subscripts)?))
+}
+
 pub fn select(array: &Array, key: &Bound<PyAny>) -> Result<Selection> {
     let index = |item: &Bound<PyAny>| match subscript(item)? {
         Some(subscript) => Ok(Index::Basic(subscript)),
@@ -140,15 +151,20 @@ impl NdArray {
         this: &Bound<'py, Self>,
         key: &Bound<'py, PyAny>,
     ) -> Result<Bound<'py, Self>> {
-        let selected = select(&this.borrow().array, key)?.get()?;
+        let own = this.borrow();
+        let selected = match view(&own.array, key)? {
+            Some(view) => view,
+            None => select(&own.array, key)?.get()?,
+        };
+        drop(own);
         Ok(Self::derive(this, selected)?)
     }
 
     fn __setitem__(&self, key: &Bound<PyAny>, value: &Bound<PyAny>) -> Result<()> {
-        let selection = select(&self.array, key)?;
-        if let Some(view) = selection.as_view() {
-            return assign(view, value);
+        if let Some(view) = view(&self.array, key)? {
+            return assign(&view, value);
         }
+        let selection = select(&self.array, key)?;
         // Beside index arrays, CuPy accepts values from the host.
         if Operand::of(value)?.is_none() {
             return Ok(selection.set((&as_array(value, Some(self.array.dtype()))?).into())?);
