@@ -147,7 +147,7 @@ def soak(operations: int, only: list[str] | None = None) -> list[Usage]:
 
 
 def growing(usages: list[Usage]) -> list[str]:
-    """What is clearly higher in the last third than ever before. Caches fill up in the first two."""
+    """What stays above its earlier peak in the last third. Caches fill up in the first two."""
     cut, slack = 2 * len(usages) // 3, Usage(8 << 20, 8 << 20, 64)
     by_measure = zip(Usage._fields, zip(*usages, strict=True), slack, strict=True)
     return [

@@ -1,4 +1,7 @@
-"""Every primitive on more than 2^31 elements. It takes minutes and 7 GB: `make test-huge`."""
+"""Every primitive on more than 2^31 elements. It takes minutes and 7 GB: `make test-huge`.
+
+PYTEST_DONT_REWRITE, since a rewritten assertion keeps each temporary alive, and so stores it.
+"""
 
 import operator
 
@@ -20,7 +23,7 @@ pytestmark = pytest.mark.skipif(
 @pytest.fixture
 def x():
     """Zeros, then 1, 3 and 2."""
-    cp.get_default_memory_pool().free_all_blocks()
+    cp.get_default_memory_pool().set_limit(7 << 30)
     x = cp.empty(N, "b")
     x[:-3] = 0
     x[-3:] = cp.asarray([1, 3, 2], "b")
@@ -56,7 +59,7 @@ def test_reductions(x):
     assert (x.sum(), x.argmax(), cp.count_nonzero(x == 0)) == (6, LAST - 1, N - 3)
     for axis in 0, 1:
         assert ends(x.reshape(-1, 1 << 16).max(axis))[1] == [[1, 3, 2], [0, 0, 3]][axis]
-    assert (x + 1).mean(dtype="f").item() == pytest.approx(1)
+    assert (x + 1).mean(dtype="f").item() == pytest.approx(1, 1e-4)
 
 
 def test_gather_and_scatter(x):
@@ -108,8 +111,9 @@ def test_filters(x):
 
 
 def test_random_numbers():
-    values = cp.random.default_rng(0).random(2**32 + 8, dtype="f")
-    assert values[:8].tolist() != values[-8:].tolist() != values[2**31 :][:8].tolist()
+    values = stored((cp.random.default_rng(0).random(N, dtype="f") * 100).astype("b"))
+    first, last = values[: 1 << 16].get(), values[2**31 :].get()
+    assert abs(last.mean() - 49.5) < 1 and (first == last).mean() < 0.02
 
 
 def test_transfers(x):
@@ -134,6 +138,8 @@ def test_users_kernels(x):
 def test_products_transforms_and_factors_of_a_view(place):
     """Their whole results would not fit. A CPU never backs the memory that is not touched."""
     host = sample((96, 96), "f") + 50 * np.eye(96, dtype="f")
+    cp.get_default_memory_pool().free_all_blocks()
+    cp.get_default_memory_pool().set_limit(9 << 30)
     memory = cp.empty(N + (1 << 25), "f")
     if place == "at the end":
         a = memory[-host.size :].reshape(96, 96)

@@ -67,7 +67,7 @@ def test_in_check_mode_a_failure_of_the_driver_comes_at_its_own_line(run_with_fa
 @pytest.mark.skipif(sys.platform != "linux", reason="crashes a driver that runs in the process")
 def test_in_check_mode_a_crash_names_its_line():
     code = """import clpy as cp
-wild = cp.RawKernel("kernel void wild(global int *x) { x[1L << 59] = 1; }", "wild", backend="opencl")
+wild = cp.RawKernel("kernel void k(global int *x) { x[1L << 59] = 1; }", "k", backend="opencl")
 wild((1,), (1,), (cp.empty(1, "i"),))
 print("survived")"""
     result = run_python("-c", code, check=False, CLPY_CHECK=1, CLPY_DEVICE="intel(r) opencl")

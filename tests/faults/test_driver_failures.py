@@ -21,8 +21,9 @@ def test_a_failure_at_any_call(run_with_faults, is_unified):
     faults = REFUSALS | dict.fromkeys(OTHERS, NO_RESOURCES)
     del faults["clEnqueueMigrateMemObjects" if is_unified else "clSetKernelArg"]
     code = f"""
-        import json, failure_sweep
-        print(json.dumps({{f: failure_sweep.sweep(driver, f, code) for f, code in {faults}.items()}}))
+        import json
+        from failure_sweep import sweep
+        print(json.dumps({{f: sweep(driver, f, code) for f, code in {faults}.items()}}))
         """
     results = json.loads(run_with_faults(code, CLPY_MASK=masked(f"unified_memory={is_unified}")))
     assert all(injected for injected, _, _ in results.values()), results

@@ -41,9 +41,10 @@ def test_a_profile_enforces_its_limits(profile, refused):
 def test_opencl_kernels_are_refused_what_would_crash_a_driver():
     code = """
         most = cp.cuda.Device().capabilities["local_memory"]
-        for parameters, values in [("local int *a, local int *b", (most, most)), ("sampler_t s", (8,))]:
+        for head, values in [("local int *a, local int *b", (most, most)), ("sampler_t s", (8,))]:
+            kernel = cp.RawKernel(f"kernel void k({head}) {{}}", "k", backend="opencl")
             try:
-                cp.RawKernel(f"kernel void k({parameters}) {{}}", "k", backend="opencl")((1,), (1,), values)
+                kernel((1,), (1,), values)
             except RuntimeError as error:
                 print(error)
         """

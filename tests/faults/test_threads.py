@@ -75,7 +75,7 @@ def test_threads_meet_in_the_same_kernels():
     host = sample((48, 48), "i")
     x = cp.asarray(host)
     scale = cp.RawKernel(
-        "__global__ void scale(const int *x, int *y, int n) { y[threadIdx.x] = n * x[threadIdx.x]; }",
+        "__global__ void scale(int *x, int *y, int n) { y[threadIdx.x] = n * x[threadIdx.x]; }",
         "scale",
     )
 

@@ -12,7 +12,7 @@ pub use disk::{DiskCache, Key};
 pub(crate) use recent::Recent;
 
 use crate::device::DeviceInfo;
-use crate::opencl::{Context, Program};
+use crate::opencl::{Context, DeviceKind, Program};
 use crate::{Error, Result, profile};
 
 /// The build option that keeps the names and types of kernel parameters.
@@ -52,15 +52,23 @@ impl ProgramCache {
         let source = rewritten.as_ref().map_or(source, |rewritten| &rewritten.source);
         let exact =
             if capabilities.exact_divide { "-cl-fp32-correctly-rounded-divide-sqrt" } else { "" };
+        // Oclgrind cannot run all that its optimiser makes, and reports better lines without it.
+        let is_simulated = self.device.kind == DeviceKind::Simulator;
+        let plain = if is_simulated { "-cl-opt-disable -Drestrict= " } else { "" };
         // Some drivers print a count of warnings on the program's own standard error.
-        let options = format!("-w {exact} {options}");
+        let options = format!("-w {plain}{exact} {options}");
         let device = [name, vendor, driver, platform, platform_version].map(String::as_str);
         let (processor, preamble) = (processor(), context.imitation.preamble());
         let key = Key::new(device.into_iter().chain([&*processor, &options, &preamble, source]));
         let _open = self.open.read();
 
         let build = self.built.lock().entry(key, Build::default).clone();
-        let outcome = build.get_or_init(|| load_or_compile(context, key, source, &options)).clone();
+        // A binary need not describe its parameters or its lines, and the key does not cover
+        // included files.
+        let uses_disk =
+            !(is_simulated || options.contains(DESCRIBE_PARAMETERS) || source.contains("#include"));
+        let load = || load_or_compile(context, key, source, &options, uses_disk);
+        let outcome = build.get_or_init(load).clone();
         if outcome.is_err() {
             // The cause may pass, as a lack of memory does.
             self.built.lock().remove(&key);
@@ -74,11 +82,10 @@ fn load_or_compile(
     key: Key,
     source: &str,
     options: &str,
+    uses_disk: bool,
 ) -> Result<Arc<Program>> {
     dump(key, source)?;
     let (disk, start) = (DiskCache::global(), Instant::now());
-    // A binary need not describe its parameters, and the key does not cover included files.
-    let uses_disk = !options.contains(DESCRIBE_PARAMETERS) && !source.contains("#include");
     let binary = uses_disk.then(|| disk.read(key)).flatten();
     let loaded = binary.and_then(|binary| Program::from_binary(context, &binary, options).ok());
     let from_disk = loaded.is_some();
