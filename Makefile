@@ -1,7 +1,7 @@
 # Every target sets up what it needs in .venv. Only Rust and Python are assumed.
 
 PYTHON ?= python3
-EXTRAS ?= dev
+EXTRAS ?= dev,interop
 export VIRTUAL_ENV := $(CURDIR)/.venv
 export PATH := $(VIRTUAL_ENV)/bin:$(PATH)
 export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
@@ -12,7 +12,7 @@ PYTEST := "$(BIN)/python" -m pytest --quiet --numprocesses=2
 SOURCES := $(shell find . -name target -prune -o -name .venv -prune -o -name corpus -prune -o -type f \
 	\( -name '*.rs' -o -name '*.cl' -o -name '*.lalrpop' -o -name Cargo.toml -o -path '*/include/*' -o -path './headercvt/runtime/*' \) -print)
 
-.PHONY: demo test test-matrix lint bindings bench install
+.PHONY: demo test test-matrix test-huge soak lint bindings bench install
 
 demo: install
 	"$(BIN)/python" -m clpy examples/demo.py
@@ -20,16 +20,39 @@ demo: install
 test: install
 	cargo test --locked --workspace
 	$(PYTEST)
-	CLPY_MASK=schedule=gpu,unified_memory=0 $(PYTEST) -m portable
+	CLPY_MASK=amd $(PYTEST) -m portable
 
-# Needs PoCL beside the default device. Debian's libclang must give the wheel's translations.
+# Needs PoCL, rusticl and Oclgrind beside the default device; see docs/testing.md. Debian's libclang
+# must give the wheel's translations.
 SECOND_LIBCLANG := $(addprefix LIBCLANG_PATH=,$(wildcard /usr/lib/llvm-19/lib/libclang-19.so.1))
+POCL := CLPY_DEVICE=pocl POCL_DEVICES="pthread pthread"
+RUSTICL := CLPY_DEVICE=rusticl RUSTICL_ENABLE=llvmpipe
+OCLGRIND := CLPY_DEVICE=oclgrind OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so \
+	OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1
+COMPILED := interpret_up_to=0
+ENGINE := $(PYTEST) tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
+SMOKE := $(PYTEST) tests/devices
 test-matrix: install
-	CLPY_MASK=interpret_up_to=0 $(PYTEST) tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
-	CLPY_MASK=interpret_up_to=0,schedule=gpu $(PYTEST) tests/arrays/test_ufuncs.py tests/engine/test_random_programs.py
+	CLPY_MASK=$(COMPILED) $(ENGINE)
+	CLPY_MASK=$(COMPILED),schedule=gpu $(ENGINE)
+	CLPY_MASK=apple $(PYTEST) -m portable
+	CLPY_MASK=arc,$(COMPILED) $(SMOKE)
+	CLPY_CHECK=1 $(SMOKE)
 	CLPY_DEVICE=pocl $(SECOND_LIBCLANG) cargo test --locked --workspace
-	CLPY_DEVICE=pocl $(PYTEST) -m portable
-	CLPY_DEVICE=pocl CLPY_MASK=schedule=gpu,unified_memory=0 $(PYTEST) -m portable
+	$(POCL) $(PYTEST) -m portable
+	$(POCL) CLPY_MASK=amd $(SMOKE)
+	$(RUSTICL) CLPY_MASK=$(COMPILED) $(SMOKE)
+	$(RUSTICL) CLPY_MASK=schedule=gpu $(SMOKE)
+	$(OCLGRIND) CLPY_MASK=$(COMPILED) $(SMOKE)
+	$(OCLGRIND) CLPY_MASK=schedule=cpu $(SMOKE)
+
+# Too slow for CI.
+test-huge: install
+	"$(BIN)/python" -m pytest --exitfirst tests/faults/huge_arrays.py
+	CLPY_MASK=schedule=gpu,unified_memory=0 "$(BIN)/python" -m pytest --exitfirst tests/faults/huge_arrays.py
+
+soak: install
+	"$(BIN)/python" -m benchmarks.soak
 
 lint: install
 	cargo fmt --all --check

@@ -15,6 +15,8 @@ import clpy as cp
 import clpyx.scipy.ndimage
 import clpyx.scipy.special
 
+pytestmark = pytest.mark.portable
+
 
 @pytest.fixture(autouse=True)
 def last_device(capfd, request):
