@@ -59,6 +59,12 @@ def fft_route(a: Any, s: Any = None, axes: Any = None, *_: Any, **__: Any) -> st
     return "together" if count else "one by one"
 
 
+def is_integer_output(output: Any, image: Any) -> bool:
+    """What the tests of interpolation ask before they expect an error."""
+    like = image if output is None else output
+    return bool(provide("cupy").result_type(like).kind in "iu")
+
+
 def ignore(*arguments: Any) -> None:
     pass
 
@@ -144,5 +150,6 @@ def install(sdist: Path, own_testing: bool = False) -> None:
     provide("cupyx.scipy", _scipy_available=True)
     provide("cupyx.cusolver", check_availability=lambda routine: True)
     provide("cupy.cublas", get_batched_gesv_limit=ignore, set_batched_gesv_limit=ignore)
+    provide("cupyx.scipy.ndimage._util", _is_integer_output=is_integer_output)
     provide("cupy.linalg._util", stacked_identity=stacked_identity)
     importlib.import_module("cupy.testing")
