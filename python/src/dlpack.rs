@@ -7,7 +7,7 @@ use std::ptr::with_exposed_provenance_mut;
 
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyCapsule, PyDict};
 
 use crate::errors::raise;
 
@@ -196,7 +196,10 @@ unsafe fn release<M: Managed>(address: usize) {
 fn from_capsule<'py>(capsule: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
     let taken = consume::<Versioned>(capsule).or_else(|| consume::<Legacy>(capsule));
     let Some((owner, contents)) = taken else {
-        raise!(PyValueError, "expected a DLPack capsule that has not been used, not {capsule}")
+        if capsule.is_instance_of::<PyCapsule>() {
+            raise!(PyValueError, "a DLPack capsule cannot be consumed multiple times: {capsule}");
+        }
+        raise!(PyTypeError, "{} has no __dlpack__ method, and is no capsule", capsule.get_type())
     };
     let Some((tensor, flags)) = contents else {
         raise!(PyBufferError, "only version {} of DLPack can be read", VERSION[0])

@@ -81,7 +81,7 @@ def test_an_opencl_capsule_shares_the_buffer(version):
     y = cp.from_dlpack(capsule)
     y += 1
     assert cp.shares_memory(x, y) and x.tolist() == [0, 2, 4, *range(7, 20, 2)]
-    with pytest.raises(ValueError, match="has not been used"):
+    with pytest.raises(ValueError, match="multiple times"):
         cp.from_dlpack(capsule)
 
 
@@ -275,7 +275,7 @@ def test_what_cannot_be_exchanged_says_why():
             x.__dlpack__(dl_device=device)
     with pytest.raises(BufferError, match="no address"):
         x.__dlpack__(stream=-1)
-    with pytest.raises(ValueError, match="capsule"):
+    with pytest.raises(TypeError, match="capsule"):
         cp.from_dlpack([1, 2])
     with pytest.raises(BufferError, match="another kind of device"):
         cp.from_dlpack(producer(None, (2, 0)), copy=False)

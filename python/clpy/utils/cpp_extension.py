@@ -35,6 +35,9 @@ class OpenCLExtension(Extension):
     `define_macros` and `ultima_args`. With `link_opencl`, the sources can call OpenCL themselves.
     """
 
+    depends: list[str]
+    include_dirs: list[str]
+
     def __init__(
         self,
         name: str,
