@@ -10,13 +10,15 @@ use parking_lot::Mutex;
 use crate::Result;
 use crate::device::{Device, Stream};
 use crate::host::Origin;
-use crate::opencl::Event;
+use crate::opencl::{Event, Kernel};
 
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub name: String,
     /// Whether the interpreter ran it, in place of a kernel of its own.
     pub interpreted: bool,
+    /// Whether it computes with float64 in software.
+    pub software_float64: bool,
     /// What asked for its last result.
     pub origin: Origin,
     /// What asked for each of the operations that are fused in it.
@@ -112,6 +114,7 @@ pub(crate) fn attributed() -> Vec<Origin> {
 pub(crate) fn launched(
     name: &str,
     interpreted: bool,
+    kernel: Option<&Kernel>,
     origin: Origin,
     stream: &Stream,
     event: Option<Event>,
@@ -125,6 +128,7 @@ pub(crate) fn launched(
     let launch = Launch {
         name: name.to_owned(),
         interpreted,
+        software_float64: kernel.is_some_and(|kernel| kernel.software_float64),
         origin,
         origins,
         device: stream.device_number(),

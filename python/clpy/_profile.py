@@ -26,6 +26,8 @@ class Launch(NamedTuple):
     """In seconds from the start of the profile."""
     queue: tuple[int, int]
     """The numbers of its device and its stream."""
+    software_float64: bool = False
+    """Whether it computes with float64 on a device that has none."""
 
 
 class Build(NamedTuple):
@@ -80,6 +82,11 @@ class Profile:
         return sum(launch.seconds for launch in self.kernels)
 
     @property
+    def software_float64_seconds(self) -> float:
+        """The part of `kernel_seconds` in kernels that compute with float64 in software."""
+        return sum(launch.seconds for launch in self.kernels if launch.software_float64)
+
+    @property
     def build_seconds(self) -> float:
         return sum(build.seconds for build in self.builds)
 
@@ -102,6 +109,9 @@ class Profile:
             f"downloads  {self.downloads} ({format_bytes(self.download_bytes)})",
             f"memory     {format_bytes(self.peak_memory)} at the peak",
         ]
+        if count := sum(launch.software_float64 for launch in self.kernels):
+            spent = self.software_float64_seconds * 1e3
+            lines.append(f"float64    {count} launches in software ({spent:.3f} ms on the device)")
         lines += [f"on host    {n}x {name}" for name, n in Counter(self.host_calls).items()]
         return "\n".join(lines + kernel_table(self, kernels) + self._range_lines())
 

@@ -30,7 +30,8 @@ def kernel_table(profile: "Profile", most: int) -> list[str]:
     """The dearest kernels, each above the lines whose operations it ran."""
     runs: dict[Any, list[Launch]] = defaultdict(list)
     for launch in profile.kernels:
-        runs[launch.name, *launch.lines].append(launch)
+        mark = " [software float64]" if launch.software_float64 else ""
+        runs[launch.name + mark, *launch.lines].append(launch)
     seconds: dict[Any, list[float]] = defaultdict(list)
     for (name, *_), launches in runs.items():
         seconds[name, _places(launches[0])] += [launch.seconds for launch in launches]

@@ -45,7 +45,16 @@ impl Recording {
             let (line, seconds) = (describe(launch.origin), launch.time.as_secs_f64());
             let lines: Vec<_> = launch.origins.into_iter().filter_map(&mut describe).collect();
             let (start, place) = (since(launch.start), (launch.device, launch.stream));
-            (launch.name, launch.interpreted, line, seconds, lines, start, place)
+            (
+                launch.name,
+                launch.interpreted,
+                line,
+                seconds,
+                lines,
+                start,
+                place,
+                launch.software_float64,
+            )
         });
         let builds = report.builds.into_iter().map(|build| {
             (build.source, build.from_disk, build.time.as_secs_f64(), since(build.start))

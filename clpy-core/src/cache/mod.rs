@@ -67,7 +67,11 @@ impl ProgramCache {
         // included files.
         let uses_disk =
             !(is_simulated || options.contains(DESCRIBE_PARAMETERS) || source.contains("#include"));
-        let load = || load_or_compile(context, key, source, &options, uses_disk);
+        let load = || {
+            let mut program = load_or_compile(context, key, source, &options, uses_disk)?;
+            program.software_float64 = rewritten.as_ref().is_some_and(|each| each.computes);
+            Ok(Arc::new(program))
+        };
         let outcome = build.get_or_init(load).clone();
         if outcome.is_err() {
             // The cause may pass, as a lack of memory does.
@@ -83,7 +87,7 @@ fn load_or_compile(
     source: &str,
     options: &str,
     uses_disk: bool,
-) -> Result<Arc<Program>> {
+) -> Result<Program> {
     dump(key, source)?;
     let (disk, start) = (DiskCache::global(), Instant::now());
     let binary = uses_disk.then(|| disk.read(key)).flatten();
@@ -100,7 +104,7 @@ fn load_or_compile(
         disk.write(key, &binary);
     }
     profile::built(source, from_disk, start);
-    Ok(Arc::new(program))
+    Ok(program)
 }
 
 /// Saves the source in `CLPY_DUMP_DIR`, under the name of its first kernel.

@@ -157,7 +157,7 @@ impl Expression {
         }
     }
 
-    pub fn lower(&self) -> Lowered {
+    pub fn lower(&self, has_fp64: bool) -> Lowered {
         let mut lowered = Lowered {
             name: self.name(),
             body: Program::default(),
@@ -170,7 +170,8 @@ impl Expression {
             cost: 0,
         };
         lowered.body = Program::build(|| lowered.describe(self));
-        lowered.cost = lowered.body.cost() + lowered.folding.as_ref().map_or(0, |f| f.merge.cost());
+        lowered.cost = lowered.body.cost(has_fp64)
+            + lowered.folding.as_ref().map_or(0, |f| f.merge.cost(has_fp64));
         lowered
     }
 

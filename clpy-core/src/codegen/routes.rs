@@ -68,7 +68,7 @@ impl Routes {
         self.clock += 1;
         let entry = match self.entries.get_mut(&job.expression) {
             Some(entry) => entry,
-            None => remember(&mut self.entries, &job.expression, self.clock),
+            None => remember(&mut self.entries, &job.expression, self.clock, limits),
         };
         entry.last_used = self.clock;
         if let Some(chain) = context.chain
@@ -102,7 +102,7 @@ impl Routes {
     pub fn link(&mut self, job: &Job, device: &Capabilities) -> Option<Link> {
         let lowered = match self.entries.get(&job.expression) {
             Some(entry) => &entry.lowered,
-            None => &remember(&mut self.entries, &job.expression, self.clock).lowered,
+            None => &remember(&mut self.entries, &job.expression, self.clock, device).lowered,
         };
         let (stage, mut nest) = slab_stage(job, lowered, device);
         let touches = nest.touches(job, lowered);
@@ -128,6 +128,7 @@ fn remember<'a>(
     entries: &'a mut FxHashMap<Expression, Entry>,
     expression: &Expression,
     clock: u64,
+    device: &Capabilities,
 ) -> &'a mut Entry {
     if entries.len() >= MOST_EXPRESSIONS {
         let mut times: Vec<_> = entries.values().map(|entry| entry.last_used).collect();
@@ -135,7 +136,7 @@ fn remember<'a>(
         entries.retain(|_, entry| entry.last_used > median);
     }
     entries.entry(expression.clone()).or_insert(Entry {
-        lowered: Arc::new(expression.lower()),
+        lowered: Arc::new(expression.lower(device.fp64)),
         last_used: clock,
         heat: Heat::default(),
         bytecodes: Bytecodes::default(),

@@ -108,7 +108,7 @@ impl Batch {
             let arguments = std::iter::once(Argument::Words(tape)).chain(buffers);
             let size = sequence.work_size(slabs, device);
             let event = kernel.launch(stream.queue(), size, arguments, profile::is_running())?;
-            profile::launched(&sequence.name, false, origin, stream, event);
+            profile::launched(&sequence.name, false, Some(kernel), origin, stream, event);
         }
         Ok(())
     }

@@ -390,6 +390,6 @@ pub(super) fn enqueue<'a>(
     Label { name, interpreted, origin }: Label,
 ) -> Result<Ticket> {
     let event = kernel.launch(stream.queue(), size, arguments, profile::is_running())?;
-    profile::launched(name, interpreted, origin, stream, event);
+    profile::launched(name, interpreted, Some(kernel), origin, stream, event);
     Ok(stream.issue())
 }

@@ -68,7 +68,7 @@ impl Loan {
 
     /// Shows a command of the borrower's in the profiles that are running.
     pub fn report(&self, name: &str, event: Event) {
-        crate::profile::launched(name, false, self.origin, &self.stream, Some(event));
+        crate::profile::launched(name, false, None, self.origin, &self.stream, Some(event));
     }
 
     /// Puts later work on the arrays after what the borrower has enqueued.

@@ -144,7 +144,11 @@ impl Planner<'_> {
     fn survey(&mut self, id: NodeId, work: &Work) {
         let graph = self.graph;
         let sequence = |id: NodeId| graph[id].work().map_or(0, |work| work.sequence);
-        let own_cost = if let Effect::Gather { .. } = work.effect { 8 } else { work.op.cost() };
+        let own_cost = if let Effect::Gather { .. } = work.effect {
+            8
+        } else {
+            work.op.cost(self.device.fp64)
+        };
         let mut cone = Cone { operations: 1, cost: own_cost, ..Cone::default() };
         let mut deadline: Option<NodeId> = None;
         for input in work.reads() {
@@ -310,7 +314,7 @@ impl Planner<'_> {
             Effect::Map | Effect::Gather { .. } => None,
             Effect::Update { .. } | Effect::Scatter { .. } => return None,
         };
-        let own = load_of(work);
+        let own = load_of(work, self.device);
         let load = Load {
             operations: cone.operations.min(32) as usize,
             cost: cone.cost.min(400).max(own.cost),
@@ -334,7 +338,7 @@ impl Planner<'_> {
         };
         if dtype != work.dtype
             || group.stream.id() != work.stream.id()
-            || !group.has_room_for(load_of(work).times(copies), self.device)
+            || !group.has_room_for(load_of(work, self.device).times(copies), self.device)
         {
             return None;
         }
@@ -370,7 +374,7 @@ impl Planner<'_> {
     ) -> Arguments {
         let group = &mut self.groups[number];
         group.load.operations += 1;
-        group.load.cost += work.op.cost();
+        group.load.cost += work.op.cost(self.device.fp64);
         if let Effect::Gather { table: node }
         | Effect::Update { base: node, .. }
         | Effect::Scatter { base: node } = work.effect
@@ -420,7 +424,7 @@ impl Planner<'_> {
 }
 
 /// At most what one node adds to a kernel.
-fn load_of(work: &Work) -> Load {
+fn load_of(work: &Work, device: &Capabilities) -> Load {
     let scalar_words = work.arguments.iter().map(|operand| match operand {
         Operand::Scalar(scalar) => scalar.words().len(),
         _ => 0,
@@ -428,7 +432,7 @@ fn load_of(work: &Work) -> Load {
     let scalars = scalar_words.clone().filter(|&words| words > 0).count();
     Load {
         operations: 1,
-        cost: work.op.cost(),
+        cost: work.op.cost(device.fp64),
         streams: work.arguments.len() - scalars + 1,
         scalar_words: scalar_words.sum::<usize>() + 1,
     }

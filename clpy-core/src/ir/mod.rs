@@ -131,6 +131,20 @@ pub enum Primitive {
     Result(u8),
 }
 
+impl Primitive {
+    fn cost_in_software(self) -> u32 {
+        match self {
+            Self::Negate | Self::Select | Self::Result(_) | Self::Builtin("fabs" | "copysign") => 1,
+            Self::Equal | Self::Less | Self::LessEqual => 3,
+            Self::Convert | Self::Builtin("floor" | "ceil" | "trunc" | "rint") => 5,
+            Self::Divide | Self::Builtin("sqrt" | "fma") => 30,
+            Self::Builtin(_) => 90,
+            Self::Call(_) => 300,
+            _ => 12,
+        }
+    }
+}
+
 /// The position of an instruction in its program.
 pub type Id = u32;
 
@@ -157,10 +171,15 @@ impl Program {
         self.instructions.iter().any(|each| matches!(each.primitive, Primitive::Call(_)))
     }
 
-    /// Roughly the time to run it, in additions.
-    pub fn cost(&self) -> u32 {
+    /// Roughly the time to run it, in additions, on a device that has float64 or lacks it.
+    pub fn cost(&self, has_fp64: bool) -> u32 {
+        let in_software = |instruction: &Instruction| {
+            let mut types = instruction.arguments.iter().map(|&id| self.type_of(id));
+            !has_fp64 && (instruction.ty == Type::F64 || types.any(|ty| ty == Type::F64))
+        };
         let cost = |instruction: &Instruction| match instruction.primitive {
             Primitive::Input(_) | Primitive::Constant(_) | Primitive::Bitcast => 0,
+            primitive if in_software(instruction) => primitive.cost_in_software(),
             Primitive::Builtin(
                 "fabs" | "copysign" | "floor" | "ceil" | "trunc" | "rint" | "fma",
             ) => 1,

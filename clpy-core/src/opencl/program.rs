@@ -36,6 +36,8 @@ pub struct Program {
     raw: RawProgram,
     device: DeviceId,
     imitation: Imitation,
+    /// Whether its source computes with float64 in software.
+    pub software_float64: bool,
 }
 
 impl Program {
@@ -49,8 +51,7 @@ impl Program {
             &raw const text,
             &raw const length
         ))?;
-        Self { raw: RawProgram::own(raw), device: context.device, imitation: context.imitation }
-            .build(options)
+        Self::built(RawProgram::own(raw), context, options)
     }
 
     /// Loads what [`Program::binary`] gave for the same device and driver.
@@ -68,8 +69,12 @@ impl Program {
             &raw const bytes,
             null_mut(),
         ))?;
-        Self { raw: RawProgram::own(raw), device: context.device, imitation: context.imitation }
-            .build(options)
+        Self::built(RawProgram::own(raw), context, options)
+    }
+
+    fn built(raw: RawProgram, context: &Context, options: &str) -> Result<Self, BuildError> {
+        let Context { device, imitation, .. } = *context;
+        Self { raw, device, imitation, software_float64: false }.build(options)
     }
 
     fn build(self, options: &str) -> Result<Self, BuildError> {
@@ -121,6 +126,7 @@ impl Program {
         Ok(Kernel {
             name: name.to_owned(),
             limits,
+            software_float64: self.software_float64,
             is_users: false,
             imitation,
             raw: Mutex::new((raw, Experience::default())),
@@ -185,6 +191,8 @@ impl WorkSize {
 pub struct Kernel {
     pub name: String,
     pub limits: KernelLimits,
+    /// As its program has it.
+    pub software_float64: bool,
     /// Even a small launch of a user's kernel may take long, or fail.
     pub is_users: bool,
     imitation: Imitation,

@@ -39,7 +39,8 @@ pub struct Loop {
     /// One value for each output if the loop can fold: it then takes two states and merges them.
     pub identity: Vec<Scalar>,
     body: Body,
-    cost: OnceLock<u32>,
+    /// Without float64 in the device, and with it.
+    cost: OnceLock<[u32; 2]>,
 }
 
 impl Ufunc {
@@ -76,8 +77,8 @@ impl Loop {
     }
 
     /// Roughly the time for one element, in additions.
-    pub fn cost(&self) -> u32 {
-        *self.cost.get_or_init(|| {
+    pub fn cost(&self, has_fp64: bool) -> u32 {
+        self.cost.get_or_init(|| {
             let program = Program::build(|| {
                 let mut next = 0..;
                 let mut part = |ty| Value::input(next.next().unwrap_or(0), ty);
@@ -87,12 +88,8 @@ impl Loop {
                     .flat_map(Element::parts)
                     .collect()
             });
-            program.cost()
-        })
-    }
-
-    pub fn needs_fp64(&self) -> bool {
-        self.inputs.iter().chain(&self.outputs).any(|dtype| dtype.needs_fp64())
+            [false, true].map(|has_fp64| program.cost(has_fp64))
+        })[usize::from(has_fp64)]
     }
 }
 

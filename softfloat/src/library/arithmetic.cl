@@ -2,21 +2,20 @@
 
 INLINE Real f64_negate(Real x) { return REAL(BITS(x) ^ SIGN); }
 
-// Has no branch: a subnormal is a number whose exponent is 1 and whose leading bit is 0.
+// With its leading bit. A subnormal is a number whose exponent is 1 and whose leading bit is 0.
+INLINE Word f64_significand(Word size) { return MIN(size, (size & (HIDDEN - 1)) | HIDDEN); }
+
 BASIC Real f64_add(Real a, Real b) {
     const Word large = MAX(SIZE(a), SIZE(b)), small = MIN(SIZE(a), SIZE(b));
     const Word sign = (SIZE(a) < SIZE(b) ? BITS(b) : BITS(a)) & SIGN;
-    const Int subtracts = SIGNED(BITS(a) ^ BITS(b)) < 0;
-    const Int e = MAX(INT(large >> 52), 1), other = MAX(INT(small >> 52), 1);
+    const Int e = MAX(INT(large >> 52), 1), gap = e - MAX(INT(small >> 52), 1);
     // The leading bit is bit 61, with room for a carry above it.
-    const Word x = (large + HIDDEN - (WORD(e) << 52)) << 9;
-    const Word y = f64_shortened((small + HIDDEN - (WORD(other) << 52)) << 9, MIN(e - other, 63));
-    const Word sum = subtracts ? x - y : x + y;
+    const Word x = f64_significand(large) << 9, y = f64_shortened(f64_significand(small) << 9, MIN(gap, 63));
+    const Word sum = SIGNED(BITS(a) ^ BITS(b)) < 0 ? x - y : x + y;
     const Int shift = MIN(INT(clz(sum)) - 1, e);
     const Word m = sum << shift, size = (WORD(e - shift) << 52) + ((m + 0x1ff + (m >> 10 & 1)) >> 10);
-    const Word finite = sum == 0 ? BITS(a) & BITS(b) & SIGN : MIN(size, INFINITE) | sign;
-    const Word special = (large > INFINITE) | (subtracts & (small == INFINITE)) ? large | QUIET : large;
-    return REAL(large < INFINITE ? finite : special | sign);
+    const Word result = (large < INFINITE ? MIN(size, INFINITE) : large) | sign;
+    return REAL(sum != 0 ? result : large < INFINITE ? BITS(a) & BITS(b) & SIGN : INFINITE | QUIET);
 }
 
 INLINE Real f64_subtract(Real a, Real b) { return a + -b; }
@@ -46,7 +45,7 @@ BASIC Real f64_multiply(Real a, Real b) {
     const Word tie_breaker = ((middle & 0x7ff) | (low & LOW) | (m & 0x400)) == 0 ? 0x1ffUL : 0x200UL;
     const Word small = MIN(SIZE(a), SIZE(b)), large = MAX(SIZE(a), SIZE(b));
     const Int is_beyond = (small < HIDDEN) | (WORD(e) > 2045);
-    if (ANY((large >= INFINITE) | (is_beyond & (small != 0)))) return f64_multiply_extremes(a, b);
+    if (RARELY((large >= INFINITE) | (is_beyond & (small != 0)))) return f64_multiply_extremes(a, b);
     const Word size = small == 0 ? 0 : (WORD(e) << 52) + ((m + tie_breaker) >> 10);
     return REAL(size | ((BITS(a) ^ BITS(b)) & SIGN));
 }
@@ -90,7 +89,7 @@ SHARED Real f64_fma(Real a, Real b, Real c) {
     w.sign = w.m == 0 ? sign & z.sign : w.sign;
     const Real result = isfinite(c) ? f64_pack(w) : c;
     const Int is_special = !isfinite(a) | !isfinite(b);
-    if (!ANY(is_special)) return result;
+    if (!RARELY(is_special)) return result;
     return is_special ? f64_multiply_extremes(a, b) + c : result;
 }
 

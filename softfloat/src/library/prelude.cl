@@ -33,13 +33,21 @@
 #define ANY(condition) any(condition)
 #endif
 
+#define RARELY(condition) __builtin_expect(ANY(condition), 0)
+
 // To and from float32, for first guesses. The integers are below 2^31.
 #define SINGLE(x) CONVERT(Single, CONVERT(Int32, x))
 #define WHOLE(x) CONVERT(Long, CONVERT(Int32, x))
 
 #define INLINE static inline __attribute__((always_inline))
 #define SHARED static __attribute__((noinline))
-#define BASIC INLINE
+
+// A call costs a vector nothing that shows, and inlining makes a build several times as long.
+#if LANES == 1
+#define BASIC static
+#else
+#define BASIC SHARED
+#endif
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

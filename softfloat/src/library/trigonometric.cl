@@ -40,9 +40,13 @@ INLINE f64_Angle f64_from_half_turns(Real x) {
 INLINE Wide f64_sine(f64_Angle angle, int ahead) {
     const Int quarters = angle.quarters + ahead, is_cosine = (quarters & 1) != 0;
     const Word square = f64_fraction(f64_square(angle.rest));
-    Word sum = 0;
-    for (int k = 0; k < sizeof(f64_SINE) / 8; k++)
-        sum = BITS(is_cosine ? f64_COSINE[k] : f64_SINE[k]) - f64_high_product(sum, square);
+    const Word fourth = f64_high_product(square, square);
+    Word odd = 0, even = 0;
+    _Pragma("unroll") for (int k = 0; k < sizeof(f64_SINE) / 8; k += 2) {
+        odd = f64_high_product(odd, fourth) + BITS(is_cosine ? f64_COSINE[k] : f64_SINE[k]);
+        even = f64_high_product(even, fourth) + BITS(is_cosine ? f64_COSINE[k + 1] : f64_SINE[k + 1]);
+    }
+    const Word sum = even - f64_high_product(odd, square);
     const Wide value = f64_times(f64_normal(sum, 1, 0), f64_either(is_cosine, ONE, angle.rest));
     return f64_with_sign(value, value.m == 0 ? 0 : value.sign ^ (WORD(quarters) << 62 & SIGN));
 }

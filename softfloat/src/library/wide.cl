@@ -144,16 +144,27 @@ INLINE Wide f64_root(Wide w) {
     return f64_normal(w.m == 0 ? 0 : f64_fixed_root(f64_radicand(w)), (w.e >> 1) + 1, 0);
 }
 
-// One step of Horner's rule. `sum` has a sign, and `t` is a fraction.
-INLINE Word f64_times_fraction(Word sum, Word t) {
-    return f64_high_product(sum, t) - (SIGNED(sum) < 0 ? t : 0);
+// What `f64_high_product` gives too much, where `a` has a sign.
+INLINE Word f64_owed(Word a, Word b) { return BITS(SIGNED(a) >> 63) & b; }
+
+// Horner's rule on every other coefficient. The tests of their signs are made while compiling.
+INLINE Word f64_alternate_terms(constant long* table, int first, int count, Word square) {
+    Word sum = (ulong)table[first];
+    bool may_be_negative = table[first] < 0;
+    _Pragma("unroll") for (int k = first + 2; k < count; k += 2) {
+        sum = f64_high_product(sum, square) - (may_be_negative ? f64_owed(sum, square) : 0) + (ulong)table[k];
+        may_be_negative |= table[k] < 0;
+    }
+    return sum;
 }
 
-// In units of 2^-62, at the fraction `t`, or at `-t` where `flip` is all ones.
+// In units of 2^-62, at the fraction `t`, or at `-t` where `flip` is all ones. The even and the odd
+// powers are summed apart, so that neither waits for the other.
 INLINE Word f64_horner(constant long* table, int count, Word t, Word flip) {
-    Word sum = (ulong)table[0];
-    for (int k = 1; k < count; k++) sum = ((f64_times_fraction(sum, t) ^ flip) - flip) + (ulong)table[k];
-    return sum;
+    const Word square = f64_high_product(t, t);
+    const Word even = f64_alternate_terms(table, ~count & 1, count, square);
+    const Word odd = f64_alternate_terms(table, count & 1, count, square);
+    return even + (((f64_high_product(odd, t) - f64_owed(odd, t)) ^ flip) - flip);
 }
 
 // The value must be positive.
