@@ -57,6 +57,20 @@ fn writes_the_source_and_the_reflection() {
 }
 
 #[test]
+fn a_cpu_unrolls_only_to_keep_an_array_in_registers() {
+    let source = "__global__ void sum(float *x) { __shared__ float tile[8]; float own[8];
+        #pragma unroll
+        for (int i = 0; i < 8; i++) tile[i] = x[i];
+        #pragma unroll
+        for (int i = 0; i < 8; i++) own[i] = tile[i];
+        *x = own[threadIdx.x]; }";
+    let pragmas = |arguments| {
+        String::from_utf8_lossy(&run(arguments, source).stdout).matches("#pragma unroll").count()
+    };
+    assert_eq!((pragmas(&["-"]), pragmas(&["-", "--target", "cpu"])), (2, 1));
+}
+
+#[test]
 fn a_failure_writes_a_file_only_when_asked_to_keep_going() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.cl").display().to_string();

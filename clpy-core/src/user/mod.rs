@@ -50,6 +50,9 @@ impl Translator {
         if device.capabilities().inline_ptx {
             options.target.features.push(ultima_interface::Feature::Nvidia);
         }
+        if device.is_cpu() {
+            options.target.features.push(ultima_interface::Feature::Cpu);
+        }
         host::blocking(|| self.load_or_translate(&source.name, &source.text, &options))
     }
 

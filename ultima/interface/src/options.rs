@@ -105,6 +105,8 @@ pub enum Feature {
     SubGroups,
     /// cl_ext_float_atomics; build with -cl-std=CL3.0
     FloatAtomics,
+    /// A CPU. `#pragma unroll` is kept only where it can turn an array into registers
+    Cpu,
 }
 
 impl Feature {
@@ -114,6 +116,7 @@ impl Feature {
             Self::Nvidia => "__ULTIMA_NVIDIA__",
             Self::SubGroups => "__ULTIMA_SUB_GROUPS__",
             Self::FloatAtomics => "__ULTIMA_FLOAT_ATOMICS__",
+            Self::Cpu => "__ULTIMA_CPU__",
         }
     }
 }

@@ -3,8 +3,9 @@
 use libclang::{Cursor, Kind, TypeKind};
 
 use super::{Lowerer, Question, Result, Syntax, Value};
+use crate::Feature;
 use crate::front::syntax::header_parts;
-use crate::ir::{BinaryOp, Block, Expr, Loop, Stmt, Type, Unroll};
+use crate::ir::{self, BinaryOp, Block, Expr, ExprKind, Loop, Stmt, Type, Unroll};
 
 struct Parts {
     before_condition: Block,
@@ -202,12 +203,24 @@ impl<'u> Lowerer<'u> {
         {
             return self.emit(Stmt::Block(body));
         }
+        // A CPU's driver takes several times as long over unrolled code, and gains little.
+        let is_cpu = self.options.target.features.contains(&Feature::Cpu);
+        let unroll = unroll
+            .filter(|how| !is_cpu || matches!(how, Unroll::By(_)) || indexes_own_array(&body));
         let mut repeat = Loop { condition, tests_first, step, body, unroll };
         if !before_condition.is_empty() {
             repeat.test_in_statements(before_condition);
         }
         self.emit(Stmt::Loop(repeat.into()));
     }
+}
+
+fn indexes_own_array(body: &Block) -> bool {
+    let mut found = false;
+    ir::walk_exprs(body, &mut |expr| {
+        found |= matches!(expr.kind, ExprKind::Index(..)) && expr.root().as_local().is_some();
+    });
+    found
 }
 
 /// The pragma is only a hint, so one whose count is not a plain number is dropped.
