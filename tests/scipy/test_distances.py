@@ -3,20 +3,16 @@
 import numpy as np
 import pytest
 import scipy.ndimage
-from support import CAPABILITIES, assert_matches
+from support import assert_matches
 
 import clpy as cp
 from clpyx.scipy.ndimage import distance_transform_edt
 
-DTYPE = "d" if CAPABILITIES["fp64"] else "f"
-
 
 def check(image, sampling=None):
-    actual = distance_transform_edt(
-        cp.asarray(image), sampling, True, True, float64_distances=DTYPE == "d"
-    )
+    actual = distance_transform_edt(cp.asarray(image), sampling, True, True)
     expected = scipy.ndimage.distance_transform_edt(image, sampling, True, True)
-    assert_matches(actual[0], expected[0].astype(DTYPE), 4)
+    assert_matches(actual[0], expected[0], 4)
     assert_matches(actual[1], expected[1])
 
 

@@ -9,9 +9,10 @@ import clpy as cp
 from clpyx.scipy import ndimage
 
 MODES = ["constant", "grid-constant", "nearest", "reflect", "mirror", "wrap", "grid-wrap"]
-REAL = "d" if CAPABILITIES["fp64"] else "f"
 every_order = pytest.mark.parametrize("order", range(6))
-needs_fp64 = pytest.mark.skipif(not CAPABILITIES["fp64"], reason="the places are float32")
+needs_fp64 = pytest.mark.skipif(
+    not CAPABILITIES["fp64"], reason="narrow integers are blended in float32"
+)
 
 
 def check(name, image, *arguments, ulps=1000, **options):
@@ -30,9 +31,9 @@ def near_identity(ndim, seed):
 def test_every_mode_near_and_far_from_the_image(order):
     random = np.random.default_rng(order)
     for shape in [(9, 23), (1, 2), (3, 1)]:
-        image = sample(shape, REAL)
+        image = sample(shape, "d")
         # Quarters are exact, and include the edges and the ties.
-        places = (random.integers(-160, 200, (2, 7, 43)) / 4).astype(REAL)
+        places = (random.integers(-160, 200, (2, 7, 43)) / 4).astype("d")
         places[:, :3] = random.integers(-8, 4 * min(shape) + 8, (2, 3, 43)) / 4
         for mode in MODES:
             for prefilter in (True, False):
@@ -45,7 +46,7 @@ def test_zoom_and_shift_in_every_mode(order):
     for mode in MODES:
         for cval in (0.0, -2.0) if order in (1, 3) else (0.0,):
             options = {"order": order, "mode": mode, "cval": cval}
-            image = sample((11, 37), REAL)
+            image = sample((11, 37), "d")
             check("zoom", image, (2.3, 0.6), **options)
             check("zoom", image, (0.1, 1.7), grid_mode=mode not in ("constant", "wrap"), **options)
             check("shift", image, (-2.5, 50.25), prefilter=False, **options)
@@ -53,9 +54,9 @@ def test_zoom_and_shift_in_every_mode(order):
 
 
 @pytest.mark.portable
-@pytest.mark.parametrize(("dtype", "order"), [("f", 1), ("f", 3)])
-def test_images_of_many_tiles(dtype, order):
-    image = sample((150, 301), dtype)
+@pytest.mark.parametrize("order", [1, 3])
+def test_images_of_many_tiles(order):
+    image = sample((150, 301), "f")
     ulps = 50 if CAPABILITIES["fp64"] else 3000
     check("rotate", image, 17, order=order, mode="mirror", ulps=ulps)
     check("zoom", image, (0.7, 1.9), order=order, ulps=50)
@@ -63,7 +64,7 @@ def test_images_of_many_tiles(dtype, order):
 
 @pytest.mark.parametrize(("ndim", "order"), [(1, 3), (3, 1), (3, 3), (4, 2)])
 def test_any_number_of_axes(ndim, order):
-    image = sample({1: 700, 3: (7, 12, 19), 4: (5, 4, 6, 7)}[ndim], REAL)
+    image = sample({1: 700, 3: (7, 12, 19), 4: (5, 4, 6, 7)}[ndim], "d")
     for mode in ("grid-constant", "reflect", "constant"):
         options = {"order": order, "mode": mode, "ulps": 3000}
         check("affine_transform", image, near_identity(ndim, ndim), 0.3, cval=2, **options)
@@ -72,11 +73,11 @@ def test_any_number_of_axes(ndim, order):
 
 def test_a_plane_through_a_volume():
     matrix = near_identity(3, 1)[:, :2]
-    check("affine_transform", sample((9, 10, 11), REAL), matrix, (1, 2, 3), (8, 20), order=1)
+    check("affine_transform", sample((9, 10, 11), "d"), matrix, (1, 2, 3), (8, 20), order=1)
 
 
 def test_the_forms_of_a_matrix():
-    image, matrix = sample((20, 30), REAL), near_identity(3, 2)
+    image, matrix = sample((20, 30), "d"), near_identity(3, 2)
     matrix[2] = 0, 0, 1
     check("affine_transform", image, matrix, order=1)
     check("affine_transform", image, matrix[:2], order=1)
@@ -87,7 +88,7 @@ def test_the_forms_of_a_matrix():
 
 @pytest.mark.parametrize("axes", [(0, 1), (2, 0), (-1, -2)])
 def test_rotation_of_a_stack(axes):
-    image = sample((6, 9, 3), REAL)
+    image = sample((6, 9, 3), "d")
     for angle in (-33, 1000):
         check("rotate", image, angle, axes, mode="nearest")
         check("rotate", image, angle, axes, reshape=False, order=1, mode="mirror")
@@ -97,9 +98,11 @@ def test_rotation_of_a_stack(axes):
 
 
 def test_colours_are_not_mixed():
-    image = sample((21, 34, 3), REAL)
+    image = sample((21, 34, 3), "d")
     for mode in ("mirror", "reflect"):
         check("zoom", image, (1.5, 2, 1), mode=mode)
+    check("rotate", sample((21, 34, 5), "d"), 20, order=1, cval=1)
+    check("rotate", sample((2, 21, 34, 4), "f"), 20, (1, 2), order=0, mode="nearest")
     image[..., 1] = np.nan
     assert not cp.isnan(ndimage.zoom(cp.asarray(image), (2, 2, 1))[..., ::2]).any()
 
@@ -127,15 +130,15 @@ def test_labels_survive_order_zero():
 
 def test_other_dtypes():
     check("zoom", sample((12, 17), "F"), 1.5, cval=1 - 2j, mode="grid-constant", ulps=50)
-    check("shift", sample((12, 17), "f"), 0.5, output=REAL, ulps=1000)
+    check("shift", sample((12, 17), "f"), 0.5, output="d", ulps=1000)
     image = sample((12, 17), "e")
     expected = scipy.ndimage.zoom(image.astype("f"), 2).astype("e")
     assert_matches(ndimage.zoom(cp.asarray(image), 2), expected, 1, 1)
-    check("map_coordinates", sample((12, 17), REAL), sample((2, 30), "b") // 5, mode="mirror")
+    check("map_coordinates", sample((12, 17), "d"), sample((2, 30), "b") // 5, mode="mirror")
 
 
 @pytest.mark.parametrize("order", [2, 3, 4, 5])
-@pytest.mark.parametrize("dtype", ["f", "d"] if CAPABILITIES["fp64"] else ["f"])
+@pytest.mark.parametrize("dtype", "fd")
 def test_spline_filter(order, dtype):
     for shape in [(2, 3, 5), (300,), (17, 1, 140), (131, 35)]:
         for mode in ("mirror", "reflect", "grid-wrap", "nearest", "wrap"):
@@ -146,9 +149,9 @@ def test_spline_filter(order, dtype):
 
 @pytest.mark.parametrize("order", [0, 1, 3])
 def test_places_that_are_huge_or_no_numbers(order):
-    image = cp.asarray(sample((5, 6), REAL))
-    wild = cp.array([np.nan, np.inf, -np.inf, 1e30, -1e30, 2.0**31, -(2.0**63), 1e18], REAL)
-    places = cp.stack([wild, cp.full(8, 2, REAL)])
+    image = cp.asarray(sample((5, 6), "d"))
+    wild = cp.array([np.nan, np.inf, -np.inf, 1e30, -1e30, 2.0**31, -(2.0**63), 1e18], "d")
+    places = cp.stack([wild, cp.full(8, 2, "d")])
     for mode in MODES:
         options = {"order": order, "mode": mode, "cval": 9}
         values = ndimage.map_coordinates(image, places, **options).get()
@@ -161,13 +164,13 @@ def test_places_that_are_huge_or_no_numbers(order):
 
 
 def test_an_infinite_constant_stays_outside():
-    image = sample((8, 40), REAL)
+    image = sample((8, 40), "d")
     for cval in (np.inf, np.nan, 0.1):
         check("shift", image, (2, -3.5), order=1, cval=cval)
 
 
 def test_output_may_be_the_input_or_a_view():
-    host = sample((20, 24), REAL)
+    host = sample((20, 24), "d")
     image = cp.asarray(host)
     assert ndimage.shift(image, (1.5, -2), output=image) is image
     assert_matches(image, host := scipy.ndimage.shift(host, (1.5, -2)), 1000, 4)
@@ -177,15 +180,15 @@ def test_output_may_be_the_input_or_a_view():
 
 def test_empty_images_and_results():
     for mode in ("constant", "nearest"):
-        assert ndimage.zoom(cp.ones((0, 3), REAL), 2, mode=mode).shape == (0, 6)
-        assert ndimage.zoom(cp.ones((4, 3), REAL), (0.01, 2), mode=mode).shape == (0, 6)
-        assert ndimage.rotate(cp.ones((0, 3, 3), REAL), 9, (1, 2), False, mode=mode).shape == (
+        assert ndimage.zoom(cp.ones((0, 3), "d"), 2, mode=mode).shape == (0, 6)
+        assert ndimage.zoom(cp.ones((4, 3), "d"), (0.01, 2), mode=mode).shape == (0, 6)
+        assert ndimage.rotate(cp.ones((0, 3, 3), "d"), 9, (1, 2), False, mode=mode).shape == (
             0,
             3,
             3,
         )
-    assert ndimage.map_coordinates(cp.ones(4, REAL), cp.ones((1, 0), REAL)).shape == (0,)
-    check("map_coordinates", np.ones(0, REAL), np.ones((1, 2), REAL), cval=3)
+    assert ndimage.map_coordinates(cp.ones(4, "d"), cp.ones((1, 0), "d")).shape == (0,)
+    check("map_coordinates", np.ones(0, "d"), np.ones((1, 2), "d"), cval=3)
 
 
 def test_opencv_and_textures_blend_with_the_constant():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import scipy.ndimage
-from support import CAPABILITIES, sample
+from support import sample
 
 import clpy as cp
 from clpyx.scipy import ndimage
@@ -41,10 +41,7 @@ def test_sums(regions, dtype):
     image = abs(sample(SHAPE, dtype))
     for name in ("sum_labels", "mean", "variance", "standard_deviation", "center_of_mass"):
         actual, expected = map(np.asarray, both(name, image, *REGIONS[regions]))
-        is_exact = CAPABILITIES["fp64"] and dtype != "f"
-        np.testing.assert_allclose(
-            actual, expected, 1e-13 if is_exact else 1e-5, strict=CAPABILITIES["fp64"]
-        )
+        np.testing.assert_allclose(actual, expected, 1e-5 if dtype == "f" else 1e-13, strict=True)
 
 
 @every_region
@@ -58,10 +55,9 @@ def test_order_statistics(regions, dtype):
         )
     for actual, expected in zip(*both("extrema", image, labels, index), strict=True):
         np.testing.assert_array_equal(actual, expected)
-    if dtype == "f" or CAPABILITIES["fp64"]:
-        actual, expected = both("median", image, labels, index)
-        is_present = np.isin(index, labels) if np.ndim(index) else True
-        np.testing.assert_array_equal(actual, np.where(is_present, expected, 0), strict=True)
+    actual, expected = both("median", image, labels, index)
+    is_present = np.isin(index, labels) if np.ndim(index) else True
+    np.testing.assert_array_equal(actual, np.where(is_present, expected, 0), strict=True)
 
 
 @pytest.mark.portable
@@ -104,5 +100,5 @@ def test_nothing_to_measure():
         assert len(getattr(ndimage, name)(image, labels, labels[:0])) == 0
         assert len(getattr(ndimage, name)(image[:0], labels[:0], labels)) == 4
     assert ndimage.histogram(image, 0, 1, 2, labels, 7) is None
-    with pytest.raises(ValueError, match="zero-size|empty"):
+    with pytest.raises(ValueError, match=r"zero-size|empty"):
         ndimage.minimum(image, labels, 7)

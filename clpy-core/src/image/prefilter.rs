@@ -52,7 +52,7 @@ pub fn spline_filter(
         let kernels = PREFILTER.with(&[
             Define::Type("T", image.dtype()),
             Define::Type("Real", dtype),
-            Define::Number("LANES", lanes(device, DType::Float32)),
+            Define::Number("LANES", lanes(device, dtype)),
             Define::Number("PIECE", piece),
         ])?;
         let grid = Grid::Tasks(outer * extent.div_ceil(piece) * inner, extent.min(piece) + reach);

@@ -7,7 +7,9 @@ use crate::opencl::Argument;
 use crate::primitives::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Result, layout};
 
-static WARP: Template = template!("warp" using "boundary", "wide", "splines");
+static WARP: Template = template!("warp" using "boundary", "wide", "splines", "blend");
+
+const MOST_CHANNELS: usize = 4;
 
 /// Where the results lie.
 #[derive(Clone, Copy)]
@@ -17,8 +19,8 @@ enum Places<'a> {
 }
 
 impl Spline {
-    /// Resamples the last axes of `images`, one for each placement, to `shape`. Places are
-    /// computed in the dtype `place`.
+    /// Resamples a stack of images to `shape`. Their last axis holds up to four channels, and each
+    /// of those before it has a placement. Places are computed in the dtype `place`.
     pub fn warp(
         &self,
         images: &Array,
@@ -28,7 +30,7 @@ impl Spline {
     ) -> Result<Array> {
         let fits = |placement: &Placement| placement.steps.len() == shape.len();
         if shape.is_empty()
-            || !(1..=images.ndim()).contains(&placements.len())
+            || !(1..images.ndim()).contains(&placements.len())
             || !placements.iter().all(fits)
         {
             bail!(
@@ -58,8 +60,15 @@ impl Spline {
         };
         let wanted = if places.dtype().is_inexact() { places.dtype() } else { place };
         let listed = readable(places, wanted, place)?;
-        self.evaluate(image, image.ndim(), Places::Listed(&listed), &[layout::size(shape)], place)?
-            .shaped(shape)
+        let images = image.shaped(&[image.shape(), &[1]].concat())?;
+        self.evaluate(
+            &images,
+            image.ndim(),
+            Places::Listed(&listed),
+            &[layout::size(shape)],
+            place,
+        )?
+        .shaped(shape)
     }
 
     fn evaluate(
@@ -71,8 +80,12 @@ impl Spline {
         place: DType,
     ) -> Result<Array> {
         let (device, images) = (Device::current()?, self.coefficients(images)?);
-        let (batch, extents) = images.shape().split_at(images.ndim() - rank);
-        let out_shape = [batch, shape].concat();
+        let (batch, image) = images.shape().split_at(images.ndim() - rank - 1);
+        let (extents, channels) = (&image[..rank], image[rank]);
+        if channels > MOST_CHANNELS {
+            bail!(Value, "an image has at most {MOST_CHANNELS} channels, not {channels}");
+        }
+        let out_shape = [batch, shape, &[channels]].concat();
         if images.size() == 0 {
             return self.blank(&out_shape);
         }
@@ -95,20 +108,23 @@ impl Spline {
             Define::Flag("IS_LISTED", listed.is_some()),
             Define::Number("LANES", lanes(device, place)),
             Define::Number("RANK", rank),
+            Define::Number("CHANNELS", channels),
             Define::Number("OUT_RANK", shape.len()),
             Define::Number("ROWS", taps / (self.order + 1)),
         ];
-        let fill = packed([self.fill], self.work);
+        let (fill, padding) =
+            (packed([self.fill], self.work), packed([self.padding as f64], place));
         let arguments = [
             Pass::View(&images),
             Pass::Write(&out),
             Pass::Value(Argument::Words(&sizes)),
             places,
-            Pass::Size(self.padding),
+            Pass::Value(Argument::Bytes(&padding)),
             Pass::Size(self.extension.number()),
             Pass::Value(Argument::Bytes(&fill)),
         ];
-        let kernels = self.kernels(&WARP, place, index_dtype(layout::size(extents)), &defines)?;
+        let index = index_dtype(shape.iter().copied().fold(layout::size(image), usize::max));
+        let kernels = self.kernels(&WARP, place, index, &defines)?;
         kernels.launch("warp", Grid::Tasks(out.size(), taps), &arguments)?;
         Ok(out)
     }

@@ -1,12 +1,23 @@
 // One pass of the Euclidean distance transform, along the middle of three axes.
 //
-// Each element with a squared distance `h` stands for the parabola `h + ((x - its index) * spacing)²`,
+// An element with a squared distance `h` stands for the parabola `h + ((x - site) * spacing)²`,
 // and a negative one for none. The results are the lower envelope of a line's parabolas.
 
-// Whether the parabola in the middle lies above one of the others everywhere. The gaps between them
-// are `a` and `b`.
-INLINE bool is_hidden(Square before, Square middle, Square after, Square a, Square b) {
-    return (a + b) * middle - b * before - a * after - a * b * (a + b) > 0;
+typedef struct {
+    Index site;
+    Square height;
+} Parabola;
+
+INLINE Square value_at(Parabola parabola, Index x, Square spacing) {
+    const Square gap = (Square)(x - parabola.site) * spacing;
+    return parabola.height + gap * gap;
+}
+
+// Whether the parabola in the middle is everywhere above one of the others.
+INLINE bool is_hidden(Parabola before, Parabola middle, Parabola after, Square spacing) {
+    const Square a = (Square)(middle.site - before.site) * spacing;
+    const Square b = (Square)(after.site - middle.site) * spacing;
+    return (a + b) * middle.height - b * before.height - a * after.height - a * b * (a + b) > 0;
 }
 
 // Each work-item keeps a stack of the indices on the envelope. On a GPU the stacks are interleaved.
@@ -21,29 +32,30 @@ KERNEL lower_envelope(VIEW(Square, squares), global Square* out, global Index* n
         global const Square* heights = squares + squares_offset + start;
 #define SITE(depth) stack[(depth) * level]
 #define HEIGHT(site) heights[(site) * inner]
-#define GAP(from, to) ((Square)((to) - (from)) * spacing)
+#define FETCH(to, depth) (to.site = SITE(depth), to.height = HEIGHT(to.site))
 
+        // The top two of the stack are also kept at hand.
         Index depth = 0;
-        for (Index next = 0; next < extent; next++) {
-            const Square height = HEIGHT(next);
-            if (height < 0) continue;
-            for (; depth >= 2; depth--) {
-                const Index before = SITE(depth - 2), middle = SITE(depth - 1);
-                if (!is_hidden(HEIGHT(before), HEIGHT(middle), height, GAP(before, middle), GAP(middle, next))) break;
+        Parabola top = {0, -1}, below = top;
+        for (Index x = 0; x < extent; x++) {
+            const Parabola next = {x, HEIGHT(x)};
+            if (next.height < 0) continue;
+            while (depth >= 2 && is_hidden(below, top, next, spacing)) {
+                top = below;
+                if (--depth >= 2) FETCH(below, depth - 2);
             }
-            SITE(depth++) = next;
+            SITE(depth++) = x, below = top, top = next;
         }
-        Index site = depth > 0 ? SITE(0) : 0;
-        for (Index x = 0, rival = 1; x < extent; x++) {
-            Square least = depth > 0 ? HEIGHT(site) + GAP(x, site) * GAP(x, site) : -1;
-            for (; rival < depth; rival++) {
-                const Index other = SITE(rival);
-                const Square square = HEIGHT(other) + GAP(x, other) * GAP(x, other);
-                if (square >= least) break;
-                least = square, site = other;
+
+        Parabola own = top, rival = top;
+        if (depth >= 2) FETCH(own, 0), FETCH(rival, 1);
+        for (Index x = 0, passed = 1; x < extent; x++) {
+            while (passed < depth && value_at(rival, x, spacing) < value_at(own, x, spacing)) {
+                own = rival;
+                if (++passed < depth) FETCH(rival, passed);
             }
-            out[start + x * inner] = least;
-            if (nearest) nearest[start + x * inner] = site;
+            out[start + x * inner] = depth > 0 ? value_at(own, x, spacing) : -1;
+            if (nearest) nearest[start + x * inner] = own.site;
         }
     }
 }

@@ -58,6 +58,9 @@ typedef struct {
     long links;
 } Neighbour;
 
+// Each bit of a word, moved to the element that it is `shift` further along than.
+#define SHIFTED(word) (shift < 0 ? (word) << 1 : shift > 0 ? (word) >> 1 : (word))
+
 // `table` holds the extents of the `axes` before the last, and then the neighbours.
 KERNEL join_runs(global const Word* words, global const Word* starts, global const Run* ends,
                  global Run* parents, global const long* table, long axes, long neighbours,
@@ -80,15 +83,16 @@ KERNEL join_runs(global const Word* words, global const Word* starts, global con
             const Word east = column + 1 < per_row ? words[other + 1] << (BITS - 1) : 0;
             UNROLL for (int shift = -1; shift <= 1; shift++) {
                 if (!(neighbour.links >> (1 + shift) & 1)) continue;
-                Word touches = own & (shift < 0 ? facing << 1 | west : shift > 0 ? facing >> 1 | east : facing);
+                Word touches = own & (SHIFTED(facing) | (shift < 0 ? west : shift > 0 ? east : 0));
                 if (rows_connect) {
-                    // Two runs need one link. A straight one makes the slanting ones beside it spare.
-                    if (shift != 0 && neighbour.links & 2) touches &= ~facing & ~(shift < 0 ? own << 1 : own >> 1);
+                    // Two runs need one link. A straight one makes slanting ones beside it spare.
+                    if (shift != 0 && neighbour.links & 2) touches &= ~facing & ~SHIFTED(own);
                     touches &= ~(touches << 1 | (shift == 0 ? west & ~starts[word] : 0));
                 }
                 for (; touches != 0; touches &= touches - 1) {
                     const int bit = popcount(~touches & (touches - 1)), there = bit + shift;
-                    unite(parents, RUN_AT(word, bit), RUN_AT(other + (there >= BITS) - (there < 0), there & (BITS - 1)));
+                    const long holder = other + (there >= BITS) - (there < 0);
+                    unite(parents, RUN_AT(word, bit), RUN_AT(holder, there & (BITS - 1)));
                 }
             }
         }
@@ -97,7 +101,14 @@ KERNEL join_runs(global const Word* words, global const Word* starts, global con
 
 // `numbers` counts the roots up to each run, with the unused run 0.
 KERNEL label_runs(global Run* parents, global const Run* numbers, global Run* labels, long runs) {
-    FOR_EACH(run, runs) labels[run] = numbers[root_of(parents, run)] - 1;
+    long done = 0;
+    FOR_EACH(run, runs) {
+        // On a CPU, the parent is mostly among the runs that this work-item has just labelled.
+        const Run parent = parents[run];
+        const bool is_known = GROUP == 1 && run - parent <= done++;
+        labels[run] = numbers[is_known ? run : root_of(parents, run)] - 1;
+        if (is_known) labels[run] = labels[parent];
+    }
 }
 
 // A task is a word on a CPU, and an element on a GPU.

@@ -19,6 +19,25 @@ INLINE Reals across(global const T* from, long step, int count) {
     return CONVERT(Real, LOAD(found));
 }
 
+#if LANES > 1
+// Turns the LANES rows of a square into its columns. Both are pointers in terms of `j`.
+#define TRANSPOSE(row, column)                                                       \
+    {                                                                                \
+        Reals rows[LANES], next[LANES];                                              \
+        UNROLL for (int j = 0; j < LANES; j++) rows[j] = CONVERT(Real, LOAD(row));   \
+        UNROLL for (int round = 1; round < LANES; round *= 2) {                      \
+            UNROLL for (int j = 0; j < LANES / 2; j++) {                             \
+                next[j] = (Reals)(rows[2 * j].even, rows[2 * j + 1].even);           \
+                next[j + LANES / 2] = (Reals)(rows[2 * j].odd, rows[2 * j + 1].odd); \
+            }                                                                        \
+            UNROLL for (int j = 0; j < LANES; j++) rows[j] = next[j];                \
+        }                                                                            \
+        UNROLL for (int j = 0; j < LANES; j++) STORE(rows[j], column);               \
+    }
+#else
+#define TRANSPOSE(row, column)
+#endif
+
 #if GROUP == 1
 #define EACH_SAMPLE(k) for (int k = 0; k < length; k++)
 #define BACKWARDS(k) for (int k = length - 1; k >= 0; k--)
@@ -31,7 +50,7 @@ INLINE Reals across(global const T* from, long step, int count) {
 // A task takes one piece of LANES lines, which are adjacent if there are that many.
 KERNEL prefilter(VIEW(T, image), global Real* out, long outer, long extent, long inner, long reach,
                  long mode, const Pole pole) {
-    const bool adjacent = inner >= LANES;
+    const bool adjacent = LANES == 1 || inner >= LANES;
     const long step = adjacent ? 1 : extent * inner, pieces = pieces_of(extent, PIECE);
     const long bundles = adjacent ? pieces_of(inner, LANES) : inner;
     const Real z = pole.z;
@@ -52,19 +71,25 @@ KERNEL prefilter(VIEW(T, image), global Real* out, long outer, long extent, long
             after = z * after + SAMPLE(first + length - 1 + k);
         }
         if (pole.of_state != 0) {
-            const Reals change = pole.of_state * before + pole.of_first * SAMPLE(0) + pole.of_last * SAMPLE(extent - 1);
+            const Reals change = pole.of_state * before + pole.of_first * SAMPLE(0) +
+                                 pole.of_last * SAMPLE(extent - 1);
             before += change, after += pole.far_end * change;
         }
 
         Real piece[PIECE][LANES] __attribute__((aligned(sizeof(Reals))));
+        // Lines that are rows in memory go through registers as far as they make whole squares.
+        const int turned = inner == 1 && count == LANES ? length / LANES * LANES : 0;
         if (adjacent) {
             EACH_SAMPLE(k) {
                 PREFETCH(from + (first + k) * inner + 2 * LANES);
                 STORE(across(from + (first + k) * inner, 1, count), piece[k]);
             }
         } else {
+            for (int k = 0; k < turned; k += LANES)
+                TRANSPOSE(from + j * step + first + k, piece[k + j])
             for (int lane = 0; lane < LANES; lane++)
-                EACH_SAMPLE(k) piece[k][lane] = from[min(lane, count - 1) * step + (first + k) * inner];
+                ONE_BY_ONE for (int k = turned; k < length; k++)
+                    piece[k][lane] = from[min(lane, count - 1) * step + (first + k) * inner];
         }
         EACH_SAMPLE(k) STORE(before = z * before + LOAD(piece[k]), piece[k]);
         after = (1 - z) / (1 + z) * (z * before + after);
@@ -72,7 +97,10 @@ KERNEL prefilter(VIEW(T, image), global Real* out, long outer, long extent, long
         if (adjacent) {
             EACH_SAMPLE(k) { STORE_SOME(Real, to + k * inner, LOAD(piece[k]), count) }
         } else {
-            for (int lane = 0; lane < count; lane++) EACH_SAMPLE(k) to[lane * step + k * inner] = piece[k][lane];
+            for (int k = 0; k < turned; k += LANES) TRANSPOSE(piece[k + j], to + j * step + k)
+            for (int lane = 0; lane < count; lane++)
+                ONE_BY_ONE for (int k = turned; k < length; k++)
+                    to[lane * step + k * inner] = piece[k][lane];
         }
     }
 }

@@ -4,8 +4,9 @@
 
 #define STRIP (GROUP == 1 ? 4096 : 1)
 
-KERNEL rescale(VIEW(T, image), global Out* out, global const Index* taps, global const Real* weights,
-               long outer, long extent, long count, long inner, Real fill) {
+KERNEL rescale(VIEW(T, image), global Out* out, global const Index* taps,
+               global const Real* weights, long outer, long extent, long count, long inner,
+               Real fill) {
     // Rows that are shorter than a vector are laid end to end, and each lane finds its own taps.
     const long width = GATHERS ? count * inner : inner, rows = GATHERS ? outer : outer * count;
     const long strips = pieces_of(width, STRIP);
@@ -17,22 +18,26 @@ KERNEL rescale(VIEW(T, image), global Out* out, global const Index* taps, global
         const long j = take_digit(&row, count);
         Index at[TAPS];
         Real weight[TAPS];
-        UNROLL for (int k = 0; k < TAPS; k++) at[k] = taps[k * count + j], weight[k] = weights[k * count + j];
+        UNROLL for (int k = 0; k < TAPS; k++)
+            at[k] = taps[k * count + j], weight[k] = weights[k * count + j];
 #endif
         global const T* from = image + image_offset + row * extent * inner;
         for (long column = west; column < east; column += LANES) {
             Reals sum = 0;
             UNROLL for (int k = 0; k < TAPS; k++) {
 #if GATHERS
-                const Indices at = LANE_NUMBERS(Index) < (Index)(east - column) ? LOAD(taps + k * width + column) : (Indices)0;
+                const Indices is_used = LANE_NUMBERS(Index) < (Index)(east - column);
+                const Indices at = is_used ? LOAD(taps + k * width + column) : (Indices)0;
                 Index places[LANES];
                 T found[LANES];
                 STORE(max(at, (Index)0), places);
                 UNROLL for (int lane = 0; lane < LANES; lane++) found[lane] = from[places[lane]];
-                const Reals values = CONVERT(Real, at) < 0 ? (Reals)fill : CONVERT(Real, LOAD(found));
+                const Reals read = CONVERT(Real, LOAD(found));
+                const Reals values = CONVERT(Real, at) < 0 ? (Reals)fill : read;
                 const Reals factor = LOAD(weights + k * width + column);
 #else
-                const Reals values = at[k] < 0 ? (Reals)fill : CONVERT(Real, LOAD(from + at[k] * inner + column));
+                Reals values = fill;
+                if (at[k] >= 0) values = CONVERT(Real, LOAD(from + at[k] * inner + column));
                 const Reals factor = weight[k];
 #endif
                 sum = ORDER == 0 ? values : k == 0 ? values * factor : values * factor + sum;

@@ -8,7 +8,8 @@ KERNEL list_taps(global Index* taps, global Real* weights, long entries, long re
         long j = entry;
         const long repeat = take_digit(&j, repeats);
         Real found[TAPS];
-        const Index first = locate(offset + ((Place)j + origin) * step + (Place)padding, extent, mode, found);
+        const Place x = offset + ((Place)j + origin) * step + (Place)padding;
+        const Index first = locate(x, extent, mode, found);
         UNROLL for (int k = 0; k < TAPS; k++) {
             const long index = first == NO_TAP ? -1 : tapped(first + k, extent, mode);
             taps[k * entries + entry] = index < 0 ? -1 : index * repeats + repeat;

@@ -1,6 +1,7 @@
-"""The elements that a measurement takes together: all, those of one label, or those of each of many."""
+"""The elements that a measurement takes together: one group, or one for each of many labels."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy
@@ -73,11 +74,12 @@ class ManyGroups:
             places = clpy.searchsorted(known, labels).clip(None, max(known.size - 1, 0))
             self.labels = clpy.where(known[places] == labels, places, -1) if known.size else places
 
-    @property
+    @cached_property
     def slots(self) -> ndarray:
         """The slot of each element."""
         labels = self.labels.astype("int64")
-        return clpy.where((labels >= 0) & (labels < self.size), labels, self.size - 1)
+        slots = clpy.where((labels >= 0) & (labels < self.size), labels, self.size - 1)
+        return slots.astype("int32" if self.size < 2**31 else "int64")
 
     def _tally(self, weights: ndarray | None) -> ndarray:
         return _native.tally(self.labels, self.size, weights)

@@ -252,7 +252,7 @@ def zoom(
     resampler = Resampler(order, mode, cval, prefilter, _result_dtype(input, output, shape))
     if grid_mode and mode in ("constant", "wrap"):
         warnings.warn(
-            f"It is recommended to use mode = grid-{mode} instead of {mode} when grid_mode is True.",
+            f"It is recommended to use mode = grid-{mode} instead of {mode} with grid_mode.",
             stacklevel=2,
         )
     ends, half = (0, 0.5) if grid_mode else (1, 0.0)

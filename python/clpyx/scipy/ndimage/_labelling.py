@@ -37,7 +37,7 @@ def _greatest_count(dtype: numpy.dtype[Any]) -> int:
 def label(
     input: ndarray, structure: ArrayLike = None, output: Output = None
 ) -> tuple[ndarray, int] | int:
-    """Numbers the connected parts of what is not zero, from 1 and in the order of their first elements.
+    """Numbers the connected parts of what is not zero from 1, in the order that they start.
 
     Returns the labels and their count, or only the count if `output` is an array.
     """

@@ -1,7 +1,7 @@
 """Measurements of an image's labelled regions.
 
-Each takes `labels`, which broadcast with the image, and `index`. With no labels it measures the whole
-image, with no index all that has a positive label, and otherwise each label in the index.
+Each takes `labels`, which broadcast with the image, and `index`. With no labels it measures the
+whole image, with no index all that has a positive label, and otherwise each label in the index.
 """
 
 from collections.abc import Callable
@@ -188,7 +188,7 @@ def histogram(
     labels: Labels = None,
     index: ArrayLike = None,
 ) -> Any:
-    """The counts in `bins` even steps from `min` to `max` of each region, or `None` if it is absent."""
+    """Each region's counts in `bins` even steps from `min` to `max`, or `None` if it is absent."""
     groups = _listed_groups(input, labels, index)
     found = bins_for(groups.values, bins, (min, max), numpy.dtype("d")).locate(groups.values)
     if isinstance(groups, OneGroup):

@@ -10,12 +10,15 @@ import numpy
 
 import clpy
 from clpy import _native, ndarray
-from clpy._arguments import device_array, is_half, parts_of
+from clpy._arguments import is_half, parts_of
 
 from ._arguments import MODES
 
 MARGIN = 12
 """The elements that SciPy adds to each end before a prefilter that lacks the boundary mode."""
+
+MOST_CHANNELS = 4
+"""The longest last axis whose elements the kernel blends together, like the colours of a pixel."""
 
 SHORT_LINE = 20
 """SciPy's spline does not quite pass through a reflected line that is shorter than this."""
@@ -105,22 +108,31 @@ class Resampler:
             stretches = [(a, shape[a], offsets[a], origins[a], steps[a]) for a in axes]
             return self._apply(image, axes, lambda spline, part: spline.rescale(part, stretches))
 
-        # The kernel takes a stack of images, so the axes that stay go first.
-        stack = [axis for axis in range(image.ndim) if axis not in axes]
+        place = self._place_dtype(image, float64_places or is_diagonal)
+        if image.ndim - 1 not in axes and image.shape[-1] <= MOST_CHANNELS:
+            return self._warp(image, affine, shape[:-1], axes, place)
+        return self._warp(image[..., None], affine, shape, axes, place).reshape(shape)
+
+    def _warp(
+        self, image: ndarray, affine: Affine, shape: Sequence[int], axes: Sequence[int], place: str
+    ) -> ndarray:
+        """For an image that ends in an axis of channels, which `shape` leaves out."""
+        # The kernel takes a stack of images, so the other axes that stay go first.
+        last = image.ndim - 1
+        stack = [axis for axis in range(last) if axis not in axes]
         columns = [axis for axis in range(len(shape)) if axis not in stack]
         placements = [
             (affine.offset[a], affine.origin[a], affine.matrix[a, columns].tolist()) for a in axes
         ]
         extents = [shape[axis] for axis in columns]
-        place = self._place_dtype(image, float64_places or is_diagonal)
         result = self._apply(
-            image.transpose([*stack, *axes]),
-            range(len(stack), image.ndim),
+            image.transpose([*stack, *axes, last]),
+            range(len(stack), last),
             lambda spline, part: spline.warp(part, placements, extents, place),
         )
         if stack == list(range(len(stack))):
             return result
-        return result.transpose(numpy.argsort(stack + columns).tolist()).copy("C")
+        return result.transpose(numpy.argsort([*stack, *columns, len(shape)]).tolist()).copy("C")
 
     def _keeps(self, extent: int, count: int) -> bool:
         """Whether the spline along an axis gives its samples back."""
@@ -128,13 +140,13 @@ class Resampler:
         return extent == count and (self.order < 2 or (bool(self.prefilter) and not is_short))
 
     def _is_separable(self) -> bool:
-        """Whether going one axis at a time, which rounds differently, changes nothing that shows."""
+        """Whether going one axis at a time, which rounds differently, does not show."""
         has_ties = self.order == 1 and self.dtype.kind in "biu" and _has_fp64()
         is_cropped = self.mode in ("constant", "opencv") and self.order > 0
         return not has_ties and not (is_cropped and abs(self.cval) > 0)
 
     def _work_dtype(self, image: ndarray) -> str:
-        """Integers are rounded from float64, as in SciPy, unless that is dear and they are narrow."""
+        """Integers are rounded from float64, but narrow ones not from software float64."""
         dtypes = (image.dtype, self.dtype)
         fits = all(numpy.can_cast(dtype, "F") for dtype in dtypes)
         rounds = self.order > 0 and self.dtype.kind in "biu" and _has_fp64()
@@ -193,4 +205,4 @@ def coefficients(image: ndarray, axes: Sequence[int], order: int, mode: str, wor
 def joined(parts: Sequence[ndarray], dtype: numpy.dtype[Any]) -> ndarray:
     """The array whose `parts_of` these are."""
     whole = parts[0] if len(parts) == 1 else _native.ufunc("complex")(*parts)
-    return device_array(whole).astype(dtype, copy=False)
+    return clpy.asarray(whole).astype(dtype, copy=False)
