@@ -1,10 +1,7 @@
 """Runs whole programs on ClPy, NumPy and, where it is installed, CuPy, and prints the ratios."""
 
 import argparse
-import os
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 from types import ModuleType
@@ -16,7 +13,7 @@ import clpy
 
 from . import chart, programs  # noqa: F401
 from .program import PROGRAMS, Program
-from .runner import Runner, peers
+from .runner import Runner, first_run, peers
 
 
 class Result(NamedTuple):
@@ -27,15 +24,6 @@ class Result(NamedTuple):
 
 def runner(xp: ModuleType, program: Program, size: int) -> Runner:
     return Runner(xp, program, program.inputs(numpy.random.default_rng(0), size))
-
-
-def first_run(xp: ModuleType, program: Program, size: int) -> float:
-    """The seconds that one run takes in a new process, with every kernel cache empty."""
-    with tempfile.TemporaryDirectory() as empty:
-        caches = ["CLPY_CACHE_DIR", "POCL_CACHE_DIR", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH"]
-        command = [sys.executable, "-m", "benchmarks", program.name, f"--size={size}"]
-        environment = os.environ | dict.fromkeys(caches, empty)
-        return float(subprocess.check_output([*command, f"--once={xp.__name__}"], env=environment))
 
 
 def measure(program: Program, size: int, options: argparse.Namespace) -> Result:

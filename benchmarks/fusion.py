@@ -3,7 +3,7 @@
 import importlib.util
 import timeit
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from statistics import geometric_mean
 from typing import Any
 
@@ -22,6 +22,7 @@ EXPRESSIONS = [
     "arcsin(sqrt(sin((c - a) / 2) ** 2 + cos(a) * cos(c) * sin((d - b) / 2) ** 2))",
     "sum((a - b) ** 2)",
 ]
+CASES = [(dtype, expression) for dtype in ("float32", "float64") for expression in EXPRESSIONS]
 Columns = dict[str, Any]
 
 
@@ -52,26 +53,40 @@ def with_numexpr(expression: str, columns: Columns) -> Callable[[], Any]:
     return partial(importlib.import_module("numexpr").evaluate, expression, columns)
 
 
+@cache
+def columns_of(dtype: str, size: int) -> Columns:
+    random = numpy.random.default_rng(0)
+    return {name: random.uniform(0.1, 1, size).astype(dtype) for name in "abcd"}
+
+
+def least(run: Callable[[], Any]) -> float:
+    return min(timeit.repeat(run, number=1, repeat=10))
+
+
+def ratios(dtype: str, expression: str, size: int) -> dict[str, float]:
+    """ClPy's speed relative to each peer, and the rate of its traffic relative to a copy's."""
+    columns = columns_of(dtype, size)
+    run = with_clpy(expression, columns)
+    result = run().get()
+    numpy.testing.assert_allclose(result, evaluate(numpy, expression, columns), 1e-3, 1e-5)
+    ours, copy = least(run), least(with_clpy("a.copy()", columns))
+    read = compile(expression, "<expression>", "eval").co_names
+    moved = result.nbytes + sum(columns[name].nbytes for name in columns if name in read)
+    found = {"of the copy bandwidth": moved / ours / (2 * columns["a"].nbytes / copy)}
+    for name, make in {"jax": with_jax, "numexpr": with_numexpr}.items():
+        if importlib.util.find_spec(name):
+            found[f"against {name}"] = least(make(expression, columns)) / ours
+    return found
+
+
 def main() -> None:
-    known = {"jax": with_jax, "numexpr": with_numexpr}
-    peers = {name: make for name, make in known.items() if importlib.util.find_spec(name)}
-    print(f"{'':50}{'clpy ms':>10}{'GB/s':>8}" + "".join(f"{'vs ' + name:>12}" for name in peers))
-    gains = []
-    for dtype in ("float32", "float64"):
-        random = numpy.random.default_rng(0)
-        columns = {name: random.uniform(0.1, 1, SIZE).astype(dtype) for name in "abcd"}
-        for expression in EXPRESSIONS:
-            runs = [make(expression, columns) for make in (with_clpy, *peers.values())]
-            result = runs[0]().get()
-            numpy.testing.assert_allclose(result, evaluate(numpy, expression, columns), 1e-3, 1e-5)
-            ours, *theirs = (min(timeit.repeat(run, number=1, repeat=10)) for run in runs)
-            read = compile(expression, "<expression>", "eval").co_names
-            moved = result.nbytes + sum(columns[name].nbytes for name in columns if name in read)
-            gains.append([seconds / ours for seconds in theirs])
-            cells = "".join(f"{gain:11.1f}x" for gain in gains[-1])
-            print(f"{dtype} {expression[:41]:42}{ours * 1e3:10.2f}{moved / ours / 1e9:8.0f}{cells}")
-    means = "".join(f"{geometric_mean(column):11.1f}x" for column in zip(*gains, strict=True))
-    print(f"{'geometric mean':68}{means}")
+    rows = []
+    for dtype, expression in CASES:
+        rows.append(ratios(dtype, expression, SIZE))
+        print(f"{dtype} {expression[:41]:42}", *(f"{x:5.1f}x {k}" for k, x in rows[-1].items()))
+    means = {what: geometric_mean(row[what] for row in rows) for what in rows[0]}
+    print(f"{'geometric mean':50}", *(f"{x:5.1f}x {what}" for what, x in means.items()))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,82 +1,86 @@
-"""Runs the CuPy versions of spcl/npbench, from a checkout, on ClPy beside NumPy and CuPy.
-
-Each run has a process of its own, so that `import cupy` can mean either library.
-"""
+"""Runs the CuPy versions of spcl/npbench, from a checkout, on ClPy beside NumPy and CuPy."""
 
 import argparse
 import importlib
 import json
-import pickle
-import subprocess
+import runpy
 import sys
-import tempfile
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
-from typing import Any
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import numpy
 
-from .runner import peers
+import clpy
+
+from .runner import on_host, peers, synchronize
+
+
+class Outcome(NamedTuple):
+    seconds: float
+    results: list[Any]
+    arguments: list[Any]
+    """The arrays among them, afterwards."""
 
 
 def description(folder: Path, name: str) -> dict[str, Any]:
     return json.loads((folder / "bench_info" / f"{name}.json").read_text("utf-8"))["benchmark"]
 
 
-def run_here(folder: Path, name: str, preset: str, library: str) -> tuple[float, Any, Any]:
-    """The best time of one benchmark, its results, and its array arguments afterwards."""
-    sys.path.insert(0, str(folder))
-    info = description(folder, name)
-    module = ".".join(
-        ["npbench.benchmarks", *info["relative_path"].split("/"), info["module_name"]]
+def source(folder: Path, info: dict[str, Any], suffix: str) -> Path:
+    return (
+        folder / "npbench/benchmarks" / info["relative_path"] / f"{info['module_name']}{suffix}.py"
     )
+
+
+def names_in(folder: Path) -> list[str]:
+    """The benchmarks that have a CuPy version."""
+    names = sorted(path.stem for path in folder.glob("bench_info/*.json"))
+    if not names:
+        sys.exit(f"{folder} is not a checkout of npbench")
+    return [name for name in names if source(folder, description(folder, name), "_cupy").exists()]
+
+
+def function(path: Path, name: str, xp: ModuleType) -> Callable[..., Any]:
+    """A function of a file, in which `import cupy` has meant `xp`."""
+    real = importlib.import_module("cupy")
+    sys.modules["cupy"] = xp
+    try:
+        return runpy.run_path(str(path))[name]
+    finally:
+        sys.modules["cupy"] = real
+
+
+def inputs(folder: Path, info: dict[str, Any], preset: str) -> dict[str, Any]:
     data = dict(info["parameters"][preset])
     if start := info.get("init"):
         numpy.random.seed(0)
-        initialise = getattr(importlib.import_module(module), start["func_name"])
+        initialise = function(source(folder, info, ""), start["func_name"], numpy)
         made = initialise(*(data[key] for key in start["input_args"]))
-        data.update(
-            zip(start["output_args"], made if isinstance(made, tuple) else [made], strict=True)
-        )
-    version = "numpy" if library == "numpy" else "cupy"
-    xp = importlib.import_module(version)
-    kernel = getattr(importlib.import_module(f"{module}_{version}"), info["func_name"])
-    wait = (lambda: None) if xp is numpy else xp.cuda.Device().synchronize
+        made = made if isinstance(made, tuple) else [made]
+        data.update(zip(start["output_args"], made, strict=True))
+    return data
 
+
+def run(folder: Path, info: dict[str, Any], data: dict[str, Any], xp: ModuleType) -> Outcome:
+    version = "_numpy" if xp is numpy else "_cupy"
+    kernel = function(source(folder, info, version), info["func_name"], xp)
     times: list[float] = []
-    while len(times) < (1 if xp is numpy else 2) or (len(times) < 5 and sum(times) < 1):
+    while len(times) < (1 if xp is numpy else 2) or (len(times) < 5 and sum(times) < 0.5):
         given = data | {key: xp.array(data[key]) for key in info["array_args"]}
-        wait()
+        synchronize(xp)
         begun = time.perf_counter()
         returned = kernel(*(given[key] for key in info["input_args"]))
-        wait()
+        synchronize(xp)
         times.append(time.perf_counter() - begun)
     results = [given[key] for key in info["output_args"]]
     results += returned if isinstance(returned, tuple | list) else [returned]
-    arrays = [given[key] for key in info["array_args"]]
-    return min(times), on_host(results), on_host(arrays)
-
-
-def on_host(values: list[Any]) -> list[Any]:
-    return [x.get() if hasattr(x, "get") else x for x in values if x is not None]
-
-
-def run_in_child(options: argparse.Namespace, name: str, library: str) -> Any:
-    """What `run_here` gives, or the reason why it did not."""
-    launcher = ["-m", "clpy"] if library == "clpy" else []
-    with tempfile.TemporaryDirectory() as folder:
-        answer = Path(folder, "answer")
-        command = [sys.executable, *launcher, "-m", "benchmarks.npbench", options.folder, name]
-        command += [f"--preset={options.preset}", "--child", library, answer]
-        try:
-            done = subprocess.run(command, capture_output=True, text=True, timeout=options.timeout)
-        except subprocess.TimeoutExpired:
-            return f"{library} took over {options.timeout} s"
-        if done.returncode:
-            return f"{library}: {(done.stderr.strip().splitlines() or ['crashed'])[-1]}"
-        return pickle.loads(answer.read_bytes())
+    arguments = [on_host(given[key]) for key in info["array_args"]]
+    return Outcome(min(times), [on_host(x) for x in results if x is not None], arguments)
 
 
 def agrees(info: dict[str, Any], expected: Any, actual: Any) -> bool:
@@ -89,10 +93,19 @@ def agrees(info: dict[str, Any], expected: Any, actual: Any) -> bool:
     return bool(error < info.get("norm_error", 1e-5))
 
 
-def validates(info: dict[str, Any], reference: Any, ours: Any) -> bool:
-    """Compares the results or, for the few CuPy versions that give none, the arguments."""
-    part = 1 if ours[1] else 2
-    return all(map(partial(agrees, info), reference[part], ours[part]))
+def ratios(folder: Path, name: str, preset: str, others: list[ModuleType]) -> dict[str, float]:
+    """ClPy's speed relative to each library. It raises unless the first one's results agree."""
+    info = description(folder, name)
+    data = inputs(folder, info, preset)
+    ours, *theirs = (run(folder, info, data, xp) for xp in (clpy, *others))
+    # A few CuPy versions give no result, and only change their arguments.
+    pairs = (
+        (theirs[0].results, ours.results) if ours.results else (theirs[0].arguments, ours.arguments)
+    )
+    if not all(map(partial(agrees, info), *pairs)):
+        raise ValueError(f"the results differ from {others[0].__name__}'s")
+    pairings = zip(others, theirs, strict=True)
+    return {f"against {xp.__name__}": each.seconds / ours.seconds for xp, each in pairings}
 
 
 def main() -> None:
@@ -100,30 +113,18 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*")
     parser.add_argument("--preset", default="M")
-    parser.add_argument("--timeout", type=float, default=120, help="seconds for each process")
-    parser.add_argument("--child", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.child:
-        outcome = run_here(options.folder, options.names[0], options.preset, options.child[0])
-        Path(options.child[1]).write_bytes(pickle.dumps(outcome))
-        return
-
-    theirs, gains = [peer.__name__ for peer in peers()], []
-    names = options.names or sorted(path.stem for path in options.folder.glob("bench_info/*.json"))
-    if not names:
-        parser.error(f"{options.folder} is not a checkout of npbench")
-    print(f"{'':26}{'clpy ms':>10}" + "".join(f"{'vs ' + name:>10}" for name in theirs))
+    names, gains = options.names or names_in(options.folder), []
+    print(f"{'':26}", *(f"{'vs ' + peer.__name__:>9}" for peer in peers()))
     for name in names:
-        ours, reference, *_ = runs = [run_in_child(options, name, x) for x in ("clpy", *theirs)]
-        if failures := [run for run in runs if isinstance(run, str)]:
-            print(f"{name:26}{failures[0]}", flush=True)
-        elif not validates(description(options.folder, name), reference, ours):
-            print(f"{name:26}disagrees with NumPy", flush=True)
-        else:
-            gains.append([seconds / ours[0] for seconds, *_ in runs[1:]])
-            print(f"{name:26}{ours[0] * 1e3:10.1f}", *(f"{g:8.2f}x" for g in gains[-1]), flush=True)
+        try:
+            gains.append(ratios(options.folder, name, options.preset, peers()).values())
+            print(f"{name:26}", *(f"{gain:8.2f}x" for gain in gains[-1]), flush=True)
+        except Exception as error:
+            print(f"{name:26} {error!r:.200}", flush=True)
     means = (f"{geometric_mean(column):8.2f}x" for column in zip(*gains, strict=True))
-    print(f"{f'{len(gains)} of {len(names)} validate':36}", *means)
+    print(f"{f'{len(gains)} of {len(names)} validate':26}", *means)
 
 
-main()
+if __name__ == "__main__":
+    main()

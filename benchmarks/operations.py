@@ -1,6 +1,7 @@
 """Single operations and transfers: `python -m benchmarks.operations [parts of names]`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import numpy
@@ -31,20 +32,34 @@ OPERATIONS: dict[str, Callable[[Any, Any, Any], Any]] = {
     "argmax": lambda xp, a, b: a.argmax(),
     "argmax of rows": lambda xp, a, b: a.argmax(axis=1),
     "var": lambda xp, a, b: a.var(),
-    "download": lambda xp, a, b: a.copy() if xp is numpy else a.get(),
 }
+DOWNLOAD = {"download": lambda xp, a, b: a.copy() if xp is numpy else a.get()}
+SHAPES = [("f", (2000, 4000)), ("d", (2000, 4000)), ("f", (1_000_000, 8))]
 
 
-def cases() -> Iterator[Program]:
-    for code, shape in [("f", (2000, 4000)), ("d", (2000, 4000)), ("f", (1_000_000, 8))]:
-        a, label = noise(numpy.random.default_rng(0), shape, code), f"{numpy.dtype(code)} {shape}"
-        for name, run in OPERATIONS.items():
-            yield Program(f"{name}, {label}", given(a, a[::-1].copy()), run, 0)
-        yield Program(f"upload, {label}", given(), lambda xp, a=a: xp.array(a), 0)
+@cache
+def operands(code: str, shape: tuple[int, int]) -> tuple[numpy.ndarray, numpy.ndarray]:
+    a = noise(numpy.random.default_rng(0), shape, code)
+    return a, a[::-1].copy()
+
+
+def cases(operations: Mapping[str, Callable[[Any, Any, Any], Any]]) -> Iterator[Program]:
+    for code, shape in SHAPES:
+        for name, run in operations.items():
+            title = f"{name}, {numpy.dtype(code)} {shape}"
+            yield Program(title, given(*operands(code, shape)), run, 1e-3)
+
+
+def transfers() -> Iterator[Program]:
+    yield from cases(DOWNLOAD)
+    for code, shape in SHAPES:
+        title, a = f"upload, {numpy.dtype(code)} {shape}", operands(code, shape)[0]
+        yield Program(title, given(), lambda xp, a=a: xp.array(a), 0)
 
 
 def given(*arrays: numpy.ndarray) -> Inputs:
     return lambda random, size: arrays
 
 
-compare(cases())
+if __name__ == "__main__":
+    compare([*cases(OPERATIONS), *transfers()])

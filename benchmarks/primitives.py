@@ -12,7 +12,7 @@ import numpy
 import clpy
 
 from .program import Program
-from .runner import Runner, peers
+from .runner import Runner, on_host, peers
 
 LINES = {"long": None, "short": 8, "wide": 1024, "thin": -8}
 """The length of the lines that a primitive works along. Thin ones are the columns of 8."""
@@ -76,10 +76,8 @@ def cases(size: int, line: int | None, dtype: str) -> Iterator[tuple[str, Case]]
     yield "histogram", (lambda xp, a: xp.histogram(a, count, (-4, 4))[0], (a,), whole)
 
 
-def on_host(result: Any) -> numpy.ndarray:
-    if isinstance(result, tuple):
-        return numpy.stack([on_host(part) for part in result])
-    return result.get() if hasattr(result, "get") else result
+def comparable(result: Any) -> numpy.ndarray:
+    return numpy.stack([*map(on_host, result)]) if isinstance(result, tuple) else on_host(result)
 
 
 def measure(name: str, case: Case, repeats: int) -> list[float]:
@@ -89,11 +87,11 @@ def measure(name: str, case: Case, repeats: int) -> list[float]:
     runners = [Runner(xp, program, inputs) for xp in (clpy, *peers())]
     rounds = [[runner.time() for runner in runners] for _ in range(repeats + 1)]
     times = [min(column) for column in zip(*rounds, strict=True)]
-    expected = essence(on_host(runners[1].result))
+    expected = essence(comparable(runners[1].result))
     # Only sums may differ, by their order.
     slack = program.tolerance * abs(expected).max() * name.startswith(("cumsum", "reduceat", "add"))
     for runner in runners:
-        if not numpy.allclose(essence(on_host(runner.result)), expected, rtol=0, atol=slack):
+        if not numpy.allclose(essence(comparable(runner.result)), expected, rtol=0, atol=slack):
             sys.exit(f"{name}: {runner.xp.__name__} disagrees with NumPy")
     ratios = [seconds / times[0] for seconds in times[1:]]
     cells = [f"{seconds * 1e3:9.2f}" for seconds in times] + [f"{r:7.2f}x" for r in ratios]

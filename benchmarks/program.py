@@ -51,8 +51,8 @@ def grids(count: int, dtype: str = "d", share: int = 1) -> Inputs:
     )
 
 
-def tables(count: int, columns: int, dtype: str = "d") -> Inputs:
-    """`count` uniform matrices with this many columns."""
+def tables(count: int, columns: int, dtype: str = "d", share: int = 1) -> Inputs:
+    """`count` uniform matrices with this many columns, each of one `share` of the values."""
     return lambda random, size: tuple(
-        random.random((size // columns, columns)).astype(dtype) for _ in range(count)
+        random.random((size // share // columns, columns)).astype(dtype) for _ in range(count)
     )

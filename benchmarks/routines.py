@@ -3,8 +3,6 @@
 import sys
 from collections.abc import Iterable
 from statistics import geometric_mean
-from types import ModuleType
-from typing import Any
 
 import numpy
 
@@ -21,10 +19,9 @@ def noise(random: numpy.random.Generator, shape: tuple[int, ...], code: str) -> 
     return numpy.asarray(real + 1j * imaginary if code in "FD" else real, code)
 
 
-def _least_time(xp: ModuleType, case: Program, inputs: tuple[Any, ...]) -> float:
-    runner = Runner(xp, case, inputs)
+def least_time(runner: Runner) -> float:
     times: list[float] = []
-    while len(times) < 4 or sum(times[1:]) < SECONDS_PER_TIMING:
+    while len(times) < (2 if sum(times) > 1 else 4) or sum(times[1:]) < SECONDS_PER_TIMING:
         times.append(runner.time())
     return min(times)
 
@@ -37,7 +34,7 @@ def compare(cases: Iterable[Program]) -> None:
     for case in cases:
         if any(word in case.name for word in sys.argv[1:] or [""]):
             inputs = case.inputs(numpy.random.default_rng(0), 0)
-            ours, *theirs = (_least_time(xp, case, inputs) for xp in [clpy, *others])
+            ours, *theirs = (least_time(Runner(xp, case, inputs)) for xp in [clpy, *others])
             gains.append([other / ours for other in theirs])
             cells = "".join(f"{other * 1e3:9.3f} ms{other / ours:7.2f}x" for other in theirs)
             print(f"{case.name:40}{ours * 1e3:9.3f} ms{cells}", flush=True)

@@ -1,6 +1,10 @@
 """Times one program on one library."""
 
 import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
 import time
 import tracemalloc
 from types import ModuleType
@@ -20,6 +24,24 @@ def peers() -> list[ModuleType]:
     return [numpy, importlib.import_module("cupy")] if has_cupy else [numpy]
 
 
+def synchronize(xp: ModuleType) -> None:
+    if xp is not numpy:
+        xp.cuda.Device().synchronize()
+
+
+def on_host(value: Any) -> Any:
+    return value.get() if hasattr(value, "get") else value
+
+
+def first_run(xp: ModuleType, program: Program, size: int) -> float:
+    """The seconds that one run takes in a new process, with every kernel cache empty."""
+    with tempfile.TemporaryDirectory() as empty:
+        caches = ["CLPY_CACHE_DIR", "POCL_CACHE_DIR", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH"]
+        command = [sys.executable, "-m", "benchmarks", program.name, f"--size={size}"]
+        environment = os.environ | dict.fromkeys(caches, empty)
+        return float(subprocess.check_output([*command, f"--once={xp.__name__}"], env=environment))
+
+
 class Runner:
     """One program with its inputs on one library's device."""
 
@@ -31,10 +53,10 @@ class Runner:
     def time(self) -> float:
         """One run, until the device has finished. The result is kept, so it is computed."""
         self.result = None
-        self.synchronize()
+        synchronize(self.xp)
         start = time.perf_counter()
         self.result = self.program.run(self.xp, *self.inputs)
-        self.synchronize()
+        synchronize(self.xp)
         return time.perf_counter() - start
 
     def peak_memory(self) -> int:
@@ -58,11 +80,7 @@ class Runner:
         self.time()
         return inputs + pool.total_bytes() - before
 
-    def synchronize(self) -> None:
-        if self.xp is not numpy:
-            self.xp.cuda.Device().synchronize()
-
-    def agrees_with(self, expected: numpy.ndarray) -> bool:
-        tolerance = self.program.tolerance
+    def agrees_with(self, expected: Any) -> bool:
+        expected, tolerance = on_host(expected), self.program.tolerance
         scale = tolerance * float(numpy.abs(expected).max())
-        return numpy.allclose(self.result.get(), expected, rtol=tolerance, atol=scale)
+        return numpy.allclose(on_host(self.result), expected, rtol=tolerance, atol=scale)

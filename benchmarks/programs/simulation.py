@@ -3,7 +3,7 @@
 import math
 from types import ModuleType
 
-from ..program import Array, grids, program, vectors
+from ..program import Array, grids, program, tables, vectors
 
 
 @program(vectors(3, 0.5, 2.0))
@@ -84,6 +84,20 @@ def mandelbrot(xp: ModuleType, side: int) -> Array:
         x, y = xp.where(inside, x * x - y * y + cx, x), xp.where(inside, 2 * x * y + cy, y)
         steps += inside
     return steps
+
+
+@program(tables(1, 3, share=8), tolerance=1e-7)
+def lorenz_ensemble(xp: ModuleType, state: Array) -> Array:
+    def slope(s: Array) -> Array:
+        x, y, z = s[:, 0], s[:, 1], s[:, 2]
+        return xp.stack([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z], axis=1)
+
+    for _ in range(4):
+        k1 = slope(state)
+        k2 = slope(state + 0.005 * k1)
+        k3 = slope(state + 0.005 * k2)
+        state = state + 0.01 / 6 * (k1 + 2 * k2 + 2 * k3 + slope(state + 0.01 * k3))
+    return state
 
 
 @program(lambda random, size: (random.random(1000),))
