@@ -165,3 +165,8 @@ def test_a_kernel_that_is_defined_again_is_not_built_again():
     assert run(x) == 34
     with mock.patch("clpy._native.Source", side_effect=AssertionError("translated again")):
         assert run(x) == 34
+
+
+def test_cuda_s_constants_need_no_include():
+    kernel = cp.ElementwiseKernel("T x", "T y", "y = x > 0 ? CUDART_PI_F : CUDART_NAN")
+    assert_matches(kernel(cp.arange(2, dtype="f")), np.array([np.nan, np.pi], "f"))

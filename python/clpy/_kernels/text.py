@@ -78,6 +78,7 @@ def head(parameters: Iterable[Parameter], types: Types, body: Body) -> str:
     headers = ["complex", "carray", "atomics"]
     headers += [name for name in ("float16", "bfloat16") if mentions(f"({name}|_*half2?)", used)]
     includes = "".join(f"#include <cupy/{name}.cuh>\n" for name in headers)
+    includes += "#include <math_constants.h>\n" * mentions(r"CUDART_\w+", used)
     return includes + typedefs + _quoted("preamble", body.preamble)
 
 
