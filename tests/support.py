@@ -11,8 +11,7 @@ import pytest
 import clpy as cp
 
 CAPABILITIES = cp.cuda.Device().capabilities
-ALL_DTYPES = [np.dtype(code) for code in "?bBhHiIqQefdFD"]
-DTYPES = [dtype for dtype in ALL_DTYPES if CAPABILITIES["fp64"] or dtype.char not in "dD"]
+DTYPES = [np.dtype(code) for code in "?bBhHiIqQefdFD"]
 LARGE = CAPABILITIES["interpret_up_to"] + 1001
 """A size that is always compiled, and that no vector width divides."""
 

@@ -10,7 +10,7 @@ def test_the_namespace_describes_itself():
     x, info = cp.ones(2, "f"), cp.__array_namespace_info__()
     assert x.__array_namespace__(api_version=cp.__array_api_version__) is cp
     assert info.default_device() == x.device and x.device in info.devices()
-    assert ("float64" in info.dtypes()) == x.device.capabilities["fp64"]
+    assert "float64" in info.dtypes(device=x.device)
     assert list(info.dtypes(kind="bool")) == ["bool"]
     assert cp.empty((1,) * info.capabilities()["max dimensions"], "b").size == 1
     with pytest.raises(ValueError, match="api_version"):

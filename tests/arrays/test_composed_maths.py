@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 import pytest
 from support import (
-    CAPABILITIES,
     DTYPES,
     assert_like_numpy,
     assert_matches,
@@ -18,7 +17,6 @@ from support import (
 import clpy as cp
 
 pytestmark = pytest.mark.portable
-needs_fp64 = pytest.mark.skipif(not CAPABILITIES["fp64"], reason="the results are float64")
 
 EDGES = np.array([0, 1e-9, 1, 1 + 1e-6, 1.1, -np.inf, np.inf, np.nan], "f")
 
@@ -143,7 +141,6 @@ def test_convolution(mode):
     assert_like_numpy(compute, np.round(sample(9, "F")))
 
 
-@needs_fp64
 @pytest.mark.parametrize("points", [-1, 0, 1, 2, 11])
 def test_windows(points):
     def compute(xp):
@@ -188,7 +185,6 @@ def test_averages_ranges_and_counts():
         cp.average(cp.ones(2, "f"), weights=cp.array([1, -1], "f"))
 
 
-@needs_fp64
 @pytest.mark.parametrize("dtype", "iF")
 def test_covariance(dtype):
     def compute(xp, x, repeats):

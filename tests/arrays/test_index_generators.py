@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, assert_like_numpy, every_dtype, sample
+from support import assert_like_numpy, every_dtype, sample
 
 import clpy as cp
 
@@ -36,8 +36,7 @@ def test_grids():
         return *dense, *xp.ogrid[:2, 1:4], *xp.indices((2, 3), sparse=True)
 
     assert_like_numpy(compute)
-    if CAPABILITIES["fp64"]:
-        assert_like_numpy(lambda xp: [xp.mgrid[-1:1:5j, 0:1:0.3], xp.ogrid[2:3:1j]], ulps=2)
+    assert_like_numpy(lambda xp: [xp.mgrid[-1:1:5j, 0:1:0.3], xp.ogrid[2:3:1j]], ulps=2)
 
 
 def test_from_the_host():

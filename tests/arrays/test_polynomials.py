@@ -4,12 +4,10 @@ import operator
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, assert_like_numpy, assert_matches, sample
+from support import assert_like_numpy, assert_matches, sample
 
 import clpy as cp
 import clpyx
-
-needs_fp64 = pytest.mark.skipif(not CAPABILITIES["fp64"], reason="the results are float64")
 
 
 @pytest.mark.parametrize("name", ["polyadd", "polysub", "polymul", "polyval"])
@@ -32,7 +30,7 @@ def test_arithmetic_on_vectors(name, dtype, lengths):
         lambda p, q: p(q),
         lambda p, q: p.deriv(2),
         lambda p, q: q.deriv(3),
-        pytest.param(lambda p, q: p.integ(2, [1, 2]) / 4, marks=needs_fp64),
+        lambda p, q: p.integ(2, [1, 2]) / 4,
     ],
 )
 def test_poly1d(compute):
@@ -53,7 +51,6 @@ def test_poly1d_waits_only_to_find_its_order():
     assert cp.add(p, 1).tolist() == [2, 3]
 
 
-@needs_fp64
 @pytest.mark.parametrize(
     "p",
     [
@@ -72,7 +69,6 @@ def test_roots(p):
     assert_like_numpy(lambda xp, p: xp.sort(xp.roots(p)), np.array(p), ulps=8, scale=1)
 
 
-@needs_fp64
 def test_quadratic_roots_neither_cancel_nor_overflow():
     np.testing.assert_allclose(cp.roots([1, -1e200, 1]).get(), [1e200, 1e-200], rtol=1e-14)
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from support import (
-    CAPABILITIES,
     DTYPES,
     assert_like_numpy,
     assert_matches,
@@ -174,7 +173,7 @@ def test_searchsorted(dtype):
 
 def test_searchsorted_with_a_sorter_or_a_number():
     a = sample(50, "int8")
-    numbers = [3, 1000, *([2.5, np.nan] if CAPABILITIES["fp64"] else [])]
+    numbers = [3, 1000, 2.5, np.nan]
     assert_like_numpy(
         lambda xp, a, order: [a.searchsorted(v, sorter=order) for v in numbers], a, a.argsort()
     )
@@ -199,7 +198,6 @@ def test_set_routines(size):
     assert_like_numpy(compute, sample((9, 9), "int32"), sample(size, "int8", seed=1))
 
 
-@pytest.mark.skipif(not CAPABILITIES["fp64"], reason="the result is float64")
 @pytest.mark.parametrize("options", [{}, {"left": -9, "right": 9}, {"period": 3}])
 @pytest.mark.parametrize("dtype", ["float32", "complex128"])
 def test_interp(dtype, options):

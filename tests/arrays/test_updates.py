@@ -2,14 +2,12 @@
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, assert_like_numpy, assert_matches, every_dtype, sample
+from support import assert_like_numpy, assert_matches, every_dtype, sample
 
 import clpy as cp
 import clpyx
 
 pytestmark = pytest.mark.portable
-
-needs_fp64 = pytest.mark.skipif(not CAPABILITIES["fp64"], reason="the result is float64")
 
 
 def indices(extent, shape):
@@ -87,7 +85,7 @@ def test_a_long_stretch_is_summed_accurately():
 def test_bincount(size, bins):
     x = np.abs(indices(bins, size))
     assert_like_numpy(lambda xp, x: [xp.bincount(x), xp.bincount(x[::2], minlength=9)], x)
-    if CAPABILITIES["fp64"] and size:
+    if size:
         assert_like_numpy(lambda xp, x, w: xp.bincount(x, w), x, sample(size, "int8"))
 
 
@@ -107,7 +105,6 @@ def test_histogram_ignores_what_is_not_finite_or_outside():
     assert_like_numpy(lambda xp, x: xp.histogram(x, 2, (0, 1)), x)
 
 
-@needs_fp64
 def test_weights_density_and_more_dimensions():
     def compute(xp, points, w):
         totals, edges = xp.histogramdd(points, (2, 3, 4), density=True, weights=w)

@@ -62,12 +62,9 @@ def test_without_fp64_no_double_precision_code_is_built(size, tmp_path):
             x, n = cp.linspace(0, 1, {size}, dtype="f"), cp.arange({size}, dtype="i")
             z = cp.exp(x * 0.5j) / 3 + cp.arange({size}, dtype="f")
             results = x.mean(), x.std(), abs(z).max(), (n // 3).sum(), x.astype("e") + 1.5
-        print(bool(profile.builds), any("double" in build.source for build in profile.builds))
+        print(bool(profile.builds), any("f64_" in build.source for build in profile.builds))
         print(round(results[0].item(), 4), cp.linspace(0, 1, 3, dtype="f").tolist())
-        try:
-            n / 2
-        except NotImplementedError as error:
-            print("float64" in str(error))
+        print(not any(launch.software_float64 for launch in profile.kernels))
         """
     output = run_code(code, CLPY_MASK=masked("fp64=0,fp16=0"))
     assert output.splitlines() == ["True False", "0.5 [0.0, 0.5, 1.0]", "True"]

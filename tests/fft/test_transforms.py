@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, assert_like_numpy, masked, run_code, sample
+from support import assert_like_numpy, masked, run_code, sample
 
 import clpy as cp
 
-precisions = pytest.mark.parametrize("code", "fd" if CAPABILITIES["fp64"] else "f")
+precisions = pytest.mark.parametrize("code", "fd")
 
 SHORT = [*range(1, 34), 49, 60, 64, 77, 121, 125, 127, 128, 169, 243, 254, 256, 360, 512]
 LONG = [1000, 1024, 2046, 2048, 3125, 4096, 4097, 127 * 113, 30030, 1 << 16]
@@ -83,7 +83,7 @@ def test_cutting_padding_and_norms(norm):
         check("rfftn", z.real, s=s, axes=axes, norm=norm)
 
 
-@pytest.mark.parametrize("dtype", "?bief" if CAPABILITIES["fp64"] else "ef")
+@pytest.mark.parametrize("dtype", "?bief")
 @pytest.mark.parametrize("name", ["fft", "rfft", "irfft", "hfft", "ihfft", "irfft2"])
 def test_dtypes_of_results(name, dtype):
     a = sample((4, 8), dtype)
@@ -160,7 +160,6 @@ def test_single_precision_needs_no_float64():
     assert run_code(code, CLPY_MASK=masked("fp64=0")) == "True [ 0.    0.25 -0.5  -0.25]"
 
 
-@pytest.mark.skipif(not CAPABILITIES["fp64"], reason="frequencies are float64")
 @pytest.mark.parametrize("n", [1, 2, 7, 10])
 def test_frequencies(n):
     assert_like_numpy(lambda xp: [xp.fft.fftfreq(n, 0.3), xp.fft.rfftfreq(n, 2)], ulps=1)

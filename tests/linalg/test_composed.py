@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, assert_like_numpy, assert_matches, sample
+from support import assert_like_numpy, assert_matches, sample
 
 import clpy as cp
 
@@ -77,7 +77,6 @@ def test_the_array_apis_forms():
     check(lambda la, a: [la.outer(a[0, 0], a[1, 1]), la.vecdot(a, a), la.matrix_transpose(a)], a)
 
 
-@pytest.mark.skipif(not CAPABILITIES["fp64"], reason="polynomials are fitted in float64")
 def test_polynomials():
     x, y = sample(30, "d"), sample(30, "d", seed=1)
     assert_like_numpy(lambda xp, x, y: xp.polyfit(x, y, 3, cov=True), x, y, ulps=1e4, scale=1)

@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, assert_matches, masked, run_code, sample
+from support import assert_matches, masked, run_code, sample
 
 import clpy as cp
 import clpyx
 from clpyx.scipy.linalg import solve_triangular
 
 # Building kernels is slow on some drivers, so only one real and one complex dtype run everywhere.
-CODES = "fDdF" if CAPABILITIES["fp64"] else "fF"
+CODES = "fDdF"
 inexact = pytest.mark.parametrize(
     "code", [*(pytest.param(code, marks=pytest.mark.portable) for code in CODES[:2]), *CODES[2:]]
 )

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, assert_like_numpy, assert_matches, every_dtype, sample
+from support import assert_like_numpy, assert_matches, every_dtype, sample
 
 import clpy as cp
 from clpy._native import gemm
 
-FLOATS = "efd" if CAPABILITIES["fp64"] else "ef"
+FLOATS = "efd"
 LAYOUTS = {
     "rows": lambda x: x,
     "columns": lambda x: x.swapaxes(-1, -2).copy().swapaxes(-1, -2),

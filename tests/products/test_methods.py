@@ -30,7 +30,7 @@ def test_clblast():
     assert run_code(COMPARE + code, CLPY_BLAS="clblast").split() == ["True"] * 3
 
 
-@pytest.mark.parametrize("dtype", "ed" if CAPABILITIES["fp64"] else "e")
+@pytest.mark.parametrize("dtype", "ed")
 def test_matrix_units_or_their_emulation(dtype):
     if CAPABILITIES["max_group_size"] < 256:
         pytest.skip("the tiling needs groups of 256")
@@ -56,12 +56,6 @@ def test_smaller_devices(mask):
     print(check("f", 150, 170, 530, "F").launches)
     """
     assert run_code(COMPARE + code, CLPY_MASK=masked(mask)) == "1"
-
-
-def test_float64_is_refused_where_the_device_lacks_it():
-    code = "import numpy, clpy; a = clpy.asarray(numpy.eye(200)); a @ a"
-    result = run_python("-c", code, check=False, CLPY_MASK=masked("fp64=0"))
-    assert "needs float64" in result.stderr
 
 
 def test_a_bad_setting_is_named():

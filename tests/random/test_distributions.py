@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from support import CAPABILITIES
 
 import clpy as cp
 import clpyx
 
 SIZE = 200_000
-FLOATS = "fd" if CAPABILITIES["fp64"] else "f"
+FLOATS = "fd"
 portable = pytest.mark.portable
 
 CONTINUOUS = {

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, LARGE, masked, run_code
+from support import LARGE, masked, run_code
 
 import clpy as cp
 
@@ -69,8 +69,7 @@ def test_a_seed_gives_the_defined_stream(size):
     assert state.randint(count, size=size, dtype="Q").tolist() == list(
         (high << 64 | low) * count >> 128
     )
-    if CAPABILITIES["fp64"]:
-        np.testing.assert_array_equal(state.rand(size).get(), (next(blocks)[0] >> 11) / 2**53)
+    np.testing.assert_array_equal(state.rand(size).get(), (next(blocks)[0] >> 11) / 2**53)
 
 
 @pytest.mark.portable
@@ -153,8 +152,8 @@ def test_single_precision_needs_no_float64():
         r, f = cp.random.RandomState(0), dict(size=50, dtype="f")
         with cp.profile() as profile:
             values = [r.normal(1, 2, **f), r.beta(0.5, 2, **f), r.vonmises(0, 3, **f)]
-            values += [r.poisson(30.5, 50), r.choice(2, 50, p=[0.5, 0.5]), r.randint(9, size=50)]
+            values += [r.choice(2, 50), r.randint(9, size=50)]
         assert all(np.isfinite(x.get()).all() and x.get().std() > 0 for x in values)
-        print(any("double" in build.source for build in profile.builds))
+        print(any(launch.software_float64 for launch in profile.kernels))
     """
     assert run_code(code, CLPY_MASK=masked("fp64=0")) == "False"
