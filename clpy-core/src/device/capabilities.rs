@@ -86,11 +86,14 @@ impl Capabilities {
         let size = |property| device.number(property) as usize;
         let float_flags = device.number(query::CL_DEVICE_SINGLE_FP_CONFIG);
         let is_cpu = device.kind() == DeviceKind::Cpu;
+        // It runs work-items in SIMD lanes as a GPU does, and cuts each one's loops short after
+        // 65,535 turns. The interpreter kernel crashes its compiler.
+        let is_llvmpipe = device.text(query::CL_DEVICE_NAME).starts_with("llvmpipe");
         let vendor = device.number(query::CL_DEVICE_VENDOR_ID);
         let max_group_size =
             size(query::CL_DEVICE_MAX_WORK_GROUP_SIZE).min(device.max_group_shape()[0]);
         Self {
-            schedule: if is_cpu { Schedule::Cpu } else { Schedule::Gpu },
+            schedule: if is_cpu && !is_llvmpipe { Schedule::Cpu } else { Schedule::Gpu },
             fp64: has("cl_khr_fp64"),
             fp16: has("cl_khr_fp16"),
             int64_atomics: has("cl_khr_int64_base_atomics"),
@@ -123,7 +126,13 @@ impl Capabilities {
             } else {
                 MOST_GPU_ARGUMENT_BYTES
             }),
-            interpret_up_to: if is_cpu { 1 << 16 } else { 1 << 20 },
+            interpret_up_to: if is_llvmpipe {
+                0
+            } else if is_cpu {
+                1 << 16
+            } else {
+                1 << 20
+            },
             cache_bytes: if is_cpu { 384 << 10 } else { 32 << 10 },
         }
     }
