@@ -15,8 +15,8 @@ pub type Interruption = Arc<dyn std::error::Error + Send + Sync>;
 
 /// How often the host is asked during a long wait.
 const POLL: Duration = Duration::from_millis(50);
-/// Drivers' compilers recurse deeply, and some systems give a thread only 512 KB.
-const HELPER_STACK: usize = 16 << 20;
+/// Drivers' compilers recurse along a chain of operators. Only the part in use is committed.
+const HELPER_STACK: usize = 256 << 20;
 
 /// The place in the user's program that asked for an operation, in the host's own encoding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
