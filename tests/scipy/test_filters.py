@@ -29,7 +29,7 @@ def test_correlations(dtype):
         check(name, x, line, seed % x.ndim, ulps=8 * (dtype == "f"), **options)
 
 
-@pytest.mark.parametrize("dtype", ["B", "h", "d"])
+@pytest.mark.parametrize("dtype", ["B", "h", pytest.param("d", marks=pytest.mark.portable)])
 def test_gaussians_round_as_scipy_does(dtype):
     flat = np.arange(256).repeat(40).reshape(128, 80).astype(dtype)
     for sigma in (0.4, 1, (2.5, 0), 30):
@@ -220,7 +220,9 @@ def test_a_window_too_large_for_local_memory():
 
 SPREAD = cp.RawKernel(
     """#include <cupy/complex.cuh>
-    extern "C" __global__ void spread(const double* x, int n, double* y) { *y = x[0] - x[n - 1]; }""",
+    extern "C" __global__ void spread(const double* x, int n, double* y) {
+        *y = x[0] - x[n - 1];
+    }""",
     "spread",
 )
 ABOVE = cp.ReductionKernel(

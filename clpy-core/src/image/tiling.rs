@@ -80,20 +80,21 @@ impl Tiling {
         let last = smallest.axes.len() - 1;
         smallest.axes[last].tile = first_width.min(smallest.axes[last].sweep.results).max(1);
 
+        let share = smallest.results() / device.enough_groups();
         let tiling = if device.is_cpu() {
             // Tiles are as small as it takes to share the work, if it is enough to share.
             let worthwhile = ((1 << 16) / needs.cost.max(1)).max(1);
-            let share = (smallest.results() / device.enough_groups()).max(worthwhile);
-            smallest.grown(1 << 17, 1 << 23, share)
+            smallest.grown(1 << 17, 1 << 23, share.max(worthwhile))
         } else {
             // A little is left for the compiler's own use.
             let local = capabilities.local_memory.min(48 << 10).saturating_sub(256);
-            let tiling = smallest.clone().grown(local.min(16 << 10), local, 16 * group);
+            let share = share.clamp(4 * group, 16 * group);
+            let tiling = smallest.clone().grown(local.min(16 << 10), local, share);
             let is_busy = tiling.tile_size() >= (needs.batch * group / 2).min(tiling.results());
             if tiling.bytes() <= local && is_busy {
                 Self { is_local: true, ..tiling }
             } else {
-                smallest.grown(1 << 20, 1 << 20, 16 * group)
+                smallest.grown(1 << 20, 1 << 20, share)
             }
         };
         if tiling.room() > i32::MAX as usize {
@@ -103,7 +104,7 @@ impl Tiling {
     }
 
     /// Doubles the tile where that saves the most, while it stays within the `usual` bytes and
-    /// `share` results. Along an axis where it is mostly halo, it may grow to the `most` bytes.
+    /// `share` results. If it is mostly halo, or leaves work-items idle, it may take `most` bytes.
     fn grown(mut self, usual: usize, most: usize, share: usize) -> Self {
         let last = self.axes.len() - 1;
         // Starting a row costs about as much as this many elements, mostly in waiting for memory.
@@ -116,8 +117,8 @@ impl Tiling {
             let doubled = |k: usize| {
                 let (mut next, axis) = (self.clone(), self.axes[k]);
                 next.axes[k].tile = (2 * axis.tile).min(axis.sweep.results);
-                let is_mostly_halo = axis.halo > axis.tile;
-                let fits = next.bytes() <= if is_mostly_halo { most } else { usual };
+                let is_wasteful = axis.halo > axis.tile || self.tile_size() < 4 * self.group;
+                let fits = next.bytes() <= if is_wasteful { most } else { usual };
                 let is_shared = next.tile_size() <= share;
                 (axis.tile < axis.sweep.results && fits && is_shared).then_some((waste(k), next))
             };

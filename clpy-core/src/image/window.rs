@@ -51,7 +51,7 @@ impl Window {
     pub fn new(sweeps: Vec<Sweep>, taps: Option<Vec<usize>>) -> Result<Self> {
         let extents: Vec<_> = sweeps.iter().map(|sweep| sweep.extent).collect();
         let size = layout::checked_size(&extents, 1)?;
-        if size > 1 << 28 {
+        if size > 1 << 26 {
             bail!(Value, "a window of shape {} is too large", layout::show(&extents));
         }
         let taps = taps.unwrap_or_else(|| (0..size).collect());

@@ -33,16 +33,19 @@ INLINE void prepare(Frame frame, Staged* staged) {
 #define TERM(value, tap) (value)
 #endif
 
+// Intel's CPU compiler would vectorise a scalar loop over taps, and add them in another order.
+#define IN_ORDER _Pragma("clang loop vectorize(disable) interleave(disable)")
+
 INLINE void filter(Frame frame, const Staged* at, global const int* taps,
                    global const Work* weights, Vector* results) {
     int count = frame.taps, singles = IS_WEIGHTED ? count - PAIRS : count;
     FOR_BATCH(k) results[k] = TERM(LOAD(at + taps[0] + k * SPACING), 0);
-    for (int tap = 1; tap < singles; tap++) {
+    IN_ORDER for (int tap = 1; tap < singles; tap++) {
         const Staged* from = at + taps[tap];
         FOR_BATCH(k) results[k] = merged(results[k], TERM(LOAD(from + k * SPACING), tap));
     }
 #if MAY_PAIR
-    for (int tap = singles; tap < count; tap++) {
+    IN_ORDER for (int tap = singles; tap < count; tap++) {
         const Staged *from = at + taps[tap], *mirrored = at + MIRRORED(taps[tap]);
         FOR_BATCH(k) {
             Vector pair = LOAD(from + k * SPACING) + SIGN * LOAD(mirrored + k * SPACING);

@@ -46,11 +46,12 @@ INLINE void prepare(Frame frame, Staged* staged) {}
 
 // NETWORK sorts a fixed number of values in registers, and the compiler keeps the part that the
 // middle one needs. Spare wires carry as many low and high values as move the rank to the middle.
-#define ORDER(a, b)                            \
-    {                                          \
-        Vector low = min(wires[a], wires[b]);  \
-        wires[b] = max(wires[a], wires[b]);    \
-        wires[a] = low;                        \
+// Intel's CPU compiler crashes on a scalar network of `min` and `max`.
+#define ORDER(a, b)                                            \
+    {                                                          \
+        Vector low = wires[a] < wires[b] ? wires[a] : wires[b]; \
+        wires[b] = wires[a] < wires[b] ? wires[b] : wires[a];  \
+        wires[a] = low;                                        \
     }
 
 INLINE void filter(Frame frame, const Staged* at, global const int* taps,
