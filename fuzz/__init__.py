@@ -1,0 +1,1 @@
+"""Fuzzers: random programs, checked against NumPy, a host compiler, or the rules for errors."""
