@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -24,7 +23,7 @@ def _build(
 ) -> _native.Program:
     """Equal sources share one program, and so their `__device__` variables, as in CuPy."""
     if backend == "opencl":
-        quoted = (f'"{o}"' if len(shlex.split(o)) > 1 else o for o in options)
+        quoted = (f'"{o}"' if re.fullmatch(r"""[^"']*\S\s+\S[^"']*""", o) else o for o in options)
         return _native.Program.from_opencl(code, " ".join(quoted))
     if backend == "nvcc":
         options = (*options, "-U__CUDACC_RTC__")

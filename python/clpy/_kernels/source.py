@@ -52,7 +52,7 @@ def _read_options(options: Iterable[str]) -> dict[str, object]:
     lists: dict[str, list[str]] = {"define": [], "include": []}
     standard, fmad, remaining = "c++17", "true", iter(options)
     for option in map(str.strip, remaining):
-        flag, value = re.split(r"[= ]|(?<=^-[DI])|$", option, maxsplit=1)
+        flag, value = re.split(r"[= ]|(?<=^-[DIU])|$", option, maxsplit=1)
         if flag in _LISTS:
             lists[_LISTS[flag]].append(value.strip() or next(remaining, ""))
         elif flag in ("-std", "--std") and (value := value or next(remaining, "")) in _STANDARDS:
@@ -60,8 +60,8 @@ def _read_options(options: Iterable[str]) -> dict[str, object]:
         elif flag in ("-fmad", "--fmad"):
             if (fmad := value.strip() or next(remaining, "")) not in ("true", "false"):
                 raise CompileException(f"{flag} is true or false, not {fmad!r}")
-        elif flag in ("-U", "--undefine-macro") or flag.startswith("-U"):
-            name = value or flag.removeprefix("-U")
+        elif flag in ("-U", "--undefine-macro"):
+            name = value.strip() or next(remaining, "")
             lists["define"] = [d for d in lists["define"] if d.partition("=")[0] != name]
         elif option in _TAKES_NEXT:
             next(remaining, None)
