@@ -16,6 +16,7 @@ mod syntax;
 mod tokens;
 mod types;
 
+use preprocessor::Preprocessor;
 use syntax::Rewriter;
 
 /// Why a source has no software form.
@@ -55,8 +56,11 @@ pub fn rewrite(source: &str, prefix: &str) -> Result<Option<Rewritten>> {
         return Ok(None);
     }
     let run = || {
-        let (tokens, enables_fp64) = preprocessor::run(source)?;
-        if !enables_fp64 && !tokens.iter().any(|token| types::names_double(&token.text)) {
+        let mut preprocessor = Preprocessor::new()?;
+        let tokens = preprocessor.read(source)?;
+        if !preprocessor.enables_fp64
+            && !tokens.iter().any(|token| types::names_double(&token.text))
+        {
             return Ok(None);
         }
         let mut prefix = format!("{prefix}f64_");

@@ -23,22 +23,26 @@ enum Branch {
 }
 
 #[derive(Default)]
-struct Preprocessor {
+pub struct Preprocessor {
     macros: HashMap<Rc<str>, Rc<Macro>>,
     branches: Vec<Branch>,
-    enables_fp64: bool,
-}
-
-/// The tokens of `source`, and whether it asks for the extension.
-pub fn run(source: &str) -> Result<(Vec<Token>, bool)> {
-    let source = [include_str!("library/constants.cl"), source].concat();
-    let joined = source.replace("\\\r\n", "").replace("\\\n", "");
-    let mut preprocessor = Preprocessor::default();
-    let tokens = preprocessor.expand(split(&joined, true))?;
-    Ok((tokens, preprocessor.enables_fp64))
+    /// Whether a source has asked for the extension.
+    pub enables_fp64: bool,
 }
 
 impl Preprocessor {
+    /// One that knows the macros of a driver with double precision.
+    pub fn new() -> Result<Self> {
+        let mut preprocessor = Self::default();
+        preprocessor.read(include_str!("library/constants.cl"))?;
+        Ok(preprocessor)
+    }
+
+    /// The tokens of `source`. Its macros stay defined.
+    pub fn read(&mut self, source: &str) -> Result<Vec<Token>> {
+        self.expand(split(&source.replace("\\\r\n", "").replace("\\\n", ""), true))
+    }
+
     fn is_skipping(&self) -> bool {
         self.branches.iter().any(|&branch| branch != Branch::Taken)
     }
@@ -109,9 +113,12 @@ impl Preprocessor {
                 Some(tokens) => self.expand(tokens)?,
             };
             if let Some(first) = tokens.first_mut() {
-                first.before = " ".into();
+                first.before = if index == 0 { Rc::default() } else { token.before.clone() };
                 if let Some(left) = output.pop_if(|_| previous == "##" && has_left) {
-                    *first = Token::new(&[&*left.text, &first.text].concat());
+                    *first = Token {
+                        before: left.before,
+                        ..Token::new(&[&*left.text, &first.text].concat())
+                    };
                 }
             }
             has_left = !tokens.is_empty() || (has_left && previous == "##");

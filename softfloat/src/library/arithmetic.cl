@@ -10,10 +10,12 @@ BASIC Real f64_add(Real a, Real b) {
     const Word sign = (SIZE(a) < SIZE(b) ? BITS(b) : BITS(a)) & SIGN;
     const Int e = MAX(INT(large >> 52), 1), gap = e - MAX(INT(small >> 52), 1);
     // The leading bit is bit 61, with room for a carry above it.
-    const Word x = f64_significand(large) << 9, y = f64_shortened(f64_significand(small) << 9, MIN(gap, 63));
+    const Word x = f64_significand(large) << 9,
+               y = f64_shortened(f64_significand(small) << 9, MIN(gap, 63));
     const Word sum = SIGNED(BITS(a) ^ BITS(b)) < 0 ? x - y : x + y;
     const Int shift = MIN(INT(clz(sum)) - 1, e);
-    const Word m = sum << shift, size = (WORD(e - shift) << 52) + ((m + 0x1ff + (m >> 10 & 1)) >> 10);
+    const Word m = sum << shift,
+               size = (WORD(e - shift) << 52) + ((m + 0x1ff + (m >> 10 & 1)) >> 10);
     const Word result = (large < INFINITE ? MIN(size, INFINITE) : large) | sign;
     return REAL(sum != 0 ? result : large < INFINITE ? BITS(a) & BITS(b) & SIGN : INFINITE | QUIET);
 }
@@ -42,10 +44,12 @@ BASIC Real f64_multiply(Real a, Real b) {
     const Word top = (a_high * b_high << 21) + (middle >> 11);
     const Int carry = INT(top >> 62), e = FIELD(a) + FIELD(b) - 1024 + carry;
     const Word m = top << (carry ^ 1);
-    const Word tie_breaker = ((middle & 0x7ff) | (low & LOW) | (m & 0x400)) == 0 ? 0x1ffUL : 0x200UL;
+    const Word tie_breaker =
+        ((middle & 0x7ff) | (low & LOW) | (m & 0x400)) == 0 ? 0x1ffUL : 0x200UL;
     const Word small = MIN(SIZE(a), SIZE(b)), large = MAX(SIZE(a), SIZE(b));
     const Int is_beyond = (small < HIDDEN) | (WORD(e) > 2045);
-    if (RARELY((large >= INFINITE) | (is_beyond & (small != 0)))) return f64_multiply_extremes(a, b);
+    if (RARELY((large >= INFINITE) | (is_beyond & (small != 0))))
+        return f64_multiply_extremes(a, b);
     const Word size = small == 0 ? 0 : (WORD(e) << 52) + ((m + tie_breaker) >> 10);
     return REAL(size | ((BITS(a) ^ BITS(b)) & SIGN));
 }
@@ -85,7 +89,8 @@ SHARED Real f64_fma(Real a, Real b, Real c) {
     const Pair addend = f64_pair_shortened(f64_pair(z.m >> 3, 0), e - z.e);
     const Word sign = x.sign ^ y.sign;
     const Pair sum = f64_pair_sum(product, f64_pair_negated(addend, sign != z.sign));
-    Wide w = f64_from_pair(f64_pair_negated(sum, SIGNED(sum.high) < 0), e + 3, sign ^ (sum.high & SIGN));
+    Wide w =
+        f64_from_pair(f64_pair_negated(sum, SIGNED(sum.high) < 0), e + 3, sign ^ (sum.high & SIGN));
     w.sign = w.m == 0 ? sign & z.sign : w.sign;
     const Real result = isfinite(c) ? f64_pack(w) : c;
     const Int is_special = !isfinite(a) | !isfinite(b);
@@ -130,7 +135,9 @@ SHARED Pair f64_nearest_division(Real a, Real b) {
     return f64_pair(BITS(goes_up ? -lack : rest), goes_up ? truncated.low + 1 : truncated.low);
 }
 
-INLINE Real f64_remainder(Real a, Real b) { return REAL(f64_nearest_division(a, b).high ^ SIGN_OF(a)); }
+INLINE Real f64_remainder(Real a, Real b) {
+    return REAL(f64_nearest_division(a, b).high ^ SIGN_OF(a));
+}
 
 INLINE Real f64_remquo(Real a, Real b) { return remainder(a, b); }
 
@@ -140,7 +147,8 @@ INLINE Int32 f64_remquo_second(Real a, Real b) {
 }
 
 SHARED Real f64_rsqrt(Real x) {
-    const Real result = f64_result(f64_with_sign(f64_over(ONE, f64_root(f64_unpack(x))), SIGN_OF(x)), x);
+    const Real result =
+        f64_result(f64_with_sign(f64_over(ONE, f64_root(f64_unpack(x))), SIGN_OF(x)), x);
     return x < 0 ? NOT_A_NUMBER : isinf(x) ? 0 : result;
 }
 

@@ -25,7 +25,9 @@ INLINE Int f64_isnotequal(Real a, Real b) { return !(a == b); }
 
 INLINE Int f64_isless(Real a, Real b) { return (f64_rank(a) < f64_rank(b)) & isordered(a, b); }
 
-INLINE Int f64_islessequal(Real a, Real b) { return (f64_rank(a) <= f64_rank(b)) & isordered(a, b); }
+INLINE Int f64_islessequal(Real a, Real b) {
+    return (f64_rank(a) <= f64_rank(b)) & isordered(a, b);
+}
 
 INLINE Int f64_isgreater(Real a, Real b) { return b < a; }
 
@@ -43,9 +45,13 @@ INLINE Real f64_max(Real a, Real b) { return fmax(a, b); }
 
 INLINE Real f64_clamp(Real x, Real least, Real most) { return fmin(fmax(x, least), most); }
 
-INLINE Real f64_minmag(Real a, Real b) { return fabs(a) < fabs(b) ? a : fabs(b) < fabs(a) ? b : fmin(a, b); }
+INLINE Real f64_minmag(Real a, Real b) {
+    return fabs(a) < fabs(b) ? a : fabs(b) < fabs(a) ? b : fmin(a, b);
+}
 
-INLINE Real f64_maxmag(Real a, Real b) { return fabs(a) > fabs(b) ? a : fabs(b) > fabs(a) ? b : fmax(a, b); }
+INLINE Real f64_maxmag(Real a, Real b) {
+    return fabs(a) > fabs(b) ? a : fabs(b) > fabs(a) ? b : fmax(a, b);
+}
 
 INLINE Real f64_fdim(Real a, Real b) { return a <= b ? 0 : a - b; }
 

@@ -34,7 +34,9 @@ INLINE Real f64_whole(Real x, int mode) {
     const Word last_bit = BITS(x) >> (52 - MIN(point, 52)) & 1;
     const Word large = (BITS(x) + f64_increment(last_bit, dropped, sign, mode)) & ~dropped;
     // Below 1: whether it is a half or more, and whether anything follows.
-    const Word halves = SIZE(x) > BITS((Real)0.5) ? 3 : SIZE(x) == BITS((Real)0.5) ? 2 : MIN(SIZE(x), 1);
+    const Word halves = SIZE(x) > BITS((Real)0.5)    ? 3
+                        : SIZE(x) == BITS((Real)0.5) ? 2
+                                                     : MIN(SIZE(x), 1);
     const Real small = halves + f64_increment(0, 3, sign, mode) > 3 ? 1.0 : 0.0;
     return REAL(e < 0 ? BITS(small) | sign : large);
 }

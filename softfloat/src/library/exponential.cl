@@ -15,7 +15,9 @@ INLINE Wide f64_two_to(Pair z) {
     return f64_normal((SIGN >> 1) + f64_high_product(f64_slope(z.low), z.low), INT(z.high) + 1, 0);
 }
 
-INLINE Pair f64_in_base_two(Wide x) { return f64_fixed_product(x, f64_pair(LOG2_E_HIGH, LOG2_E_LOW), 0); }
+INLINE Pair f64_in_base_two(Wide x) {
+    return f64_fixed_product(x, f64_pair(LOG2_E_HIGH, LOG2_E_LOW), 0);
+}
 
 SHARED Real f64_exp(Real x) { return f64_result(f64_two_to(f64_in_base_two(f64_unpack(x))), x); }
 
@@ -31,7 +33,8 @@ SHARED Real f64_exp10(Real x) {
 // e^x - 1, for x from zero.
 SHARED Wide f64_growth(Wide x) {
     const Pair z = f64_in_base_two(x);
-    const Wide near = f64_times(f64_times(x, f64_wide(LOG2_E_HIGH, 0, 0)), f64_normal(f64_slope(z.low), 1, 0));
+    const Wide near =
+        f64_times(f64_times(x, f64_wide(LOG2_E_HIGH, 0, 0)), f64_normal(f64_slope(z.low), 1, 0));
     return f64_either(z.high == 0, near, f64_minus(f64_two_to(z), ONE));
 }
 
@@ -40,7 +43,8 @@ INLINE Wide f64_decay(Wide growth) { return f64_over(growth, f64_plus(growth, ON
 
 SHARED Real f64_expm1(Real x) {
     const Wide growth = f64_growth(f64_size(x));
-    return f64_result(f64_with_sign(f64_either(signbit(x), f64_decay(growth), growth), SIGN_OF(x)), x);
+    return f64_result(f64_with_sign(f64_either(signbit(x), f64_decay(growth), growth), SIGN_OF(x)),
+                      x);
 }
 
 SHARED Real f64_sinh(Real x) {
@@ -65,7 +69,8 @@ typedef struct { Int octave; Wide below, above; } f64_Reduced;
 INLINE f64_Reduced f64_reduced(Wide x) {
     const Int is_high = x.m > 0xb504f333f9de6484UL;
     const Word m = is_high ? x.m >> 2 : x.m >> 1, one = SIGN >> 1;
-    const f64_Reduced parts = {is_high ? x.e + 1 : x.e, f64_from_fixed(m - one, 1), f64_normal(m + one, 1, 0)};
+    const f64_Reduced parts = {is_high ? x.e + 1 : x.e, f64_from_fixed(m - one, 1),
+                               f64_normal(m + one, 1, 0)};
     return parts;
 }
 
@@ -88,7 +93,8 @@ INLINE Wide f64_log_after_one(Wide x) { return f64_logarithm(f64_plus(x, ONE), x
 
 // The logarithm to base 2, times m * 2^(e - 63).
 SHARED Real f64_scaled_log(Real x, ulong m, int e) {
-    const Real result = f64_pack(f64_times(f64_log2_of_parts(f64_reduced(f64_unpack(x))), f64_wide(m, e, 0)));
+    const Real result =
+        f64_pack(f64_times(f64_log2_of_parts(f64_reduced(f64_unpack(x))), f64_wide(m, e, 0)));
     const Real special = x == 0 ? -HUGE_VAL : x < 0 ? NOT_A_NUMBER : x;
     return BITS(x) - 1 < INFINITE - 1 ? result : special;
 }
@@ -113,7 +119,9 @@ SHARED Real f64_asinh(Real x) {
 SHARED Real f64_acosh(Real x) {
     const Wide excess = f64_minus(f64_unpack(x), ONE);
     const Wide more = f64_root(f64_times(excess, f64_plus(excess, TWO)));
-    return x < 1 ? NOT_A_NUMBER : isfinite(x) ? fabs(f64_pack(f64_log_after_one(f64_plus(excess, more)))) : x;
+    return x < 1         ? NOT_A_NUMBER
+           : isfinite(x) ? fabs(f64_pack(f64_log_after_one(f64_plus(excess, more))))
+                         : x;
 }
 
 SHARED Real f64_atanh(Real x) {
@@ -136,7 +144,8 @@ INLINE Pair f64_times_log2(Wide y, Wide x) {
     const f64_Reduced parts = f64_reduced(x);
     const Word below = parts.below.m >> 11, above = parts.above.m >> 10;
     const Word guess = f64_high_product(f64_quotient(parts.below.m, parts.above.m), LOG2_E_HIGH);
-    const Long rest = SIGNED(below * LOG2_E_HIGH + f64_high_product(below, LOG2_E_LOW) - guess * above);
+    const Long rest =
+        SIGNED(below * LOG2_E_HIGH + f64_high_product(below, LOG2_E_LOW) - guess * above);
     const Long correction = WHOLE(64 * SINGLE(rest >> 30) / SINGLE(above >> 30));
     const Word first = guess + BITS(correction >> 6);
     const Int e = parts.below.e - parts.above.e + 2;
@@ -159,7 +168,8 @@ SHARED Real f64_pow(Real x, Real y) {
     // The bit for 1, and those below it.
     const Word last = power.e < 0 ? MIN(power.m, 1) : power.e > 63 ? 0 : power.m << power.e;
     const Real extreme = (x == 0) ^ signbit(y) ? 0 : HUGE_VAL;
-    const Real size = f64_has_exponent(x) ? f64_pack(f64_two_to(f64_times_log2(power, f64_unpack(x)))) : extreme;
+    const Real size =
+        f64_has_exponent(x) ? f64_pack(f64_two_to(f64_times_log2(power, f64_unpack(x)))) : extreme;
     const Real result = last == SIGN ? copysign(size, x) : size;
     const Int is_complex = signbit(x) & f64_has_exponent(x) & (last << 1 != 0);
     return (x == 1) | (y == 0) ? 1 : f64_unless_nan(result, x, y, is_complex);

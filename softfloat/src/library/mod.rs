@@ -4,13 +4,15 @@
 //! use `double` and the other items, since it is rewritten too. `prelude.cl` gives its vocabulary.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use crate::operations::Expression;
+use crate::preprocessor::Preprocessor;
 use crate::syntax::{Meaning, Rewriter, Scope};
-use crate::tokens::is_in_name;
+use crate::tokens::{Token, is_in_name};
 use crate::types::suffix;
-use crate::{Result, preprocessor, refuse};
+use crate::{Result, refuse};
 
 const MARK: &str = "f64_";
 
@@ -46,11 +48,27 @@ pub struct Library {
     pub prefix: String,
     pub text: String,
     pub scope: Scope,
+    /// For each width, one that has read the prelude.
+    preprocessors: HashMap<usize, Preprocessor>,
 }
 
 impl Library {
     pub fn new(prefix: String) -> Self {
-        Self { prefix, text: String::new(), scope: Scope::new() }
+        Self { prefix, text: String::new(), scope: Scope::new(), preprocessors: HashMap::new() }
+    }
+
+    fn tokens(&mut self, item: &str, lanes: usize) -> Result<Vec<Token>> {
+        let preprocessor = match self.preprocessors.entry(lanes) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let preprocessor = place.insert(Preprocessor::new()?);
+                preprocessor
+                    .read(&format!("#define LANES {lanes}\n#define N {}", suffix(lanes)))?;
+                preprocessor.read(include_str!("prelude.cl"))?;
+                preprocessor
+            }
+        };
+        preprocessor.read(&ITEMS[item])
     }
 
     /// Tables, which are named in capitals, serve every width.
@@ -87,9 +105,7 @@ impl Rewriter {
         if self.library.scope.contains_key(name.as_str()) {
             return Ok(name);
         }
-        let (prelude, text) = (include_str!("prelude.cl"), &ITEMS[item]);
-        let source = format!("#define LANES {lanes}\n#define N {}\n{prelude}{text}", suffix(lanes));
-        let (mut tokens, _) = preprocessor::run(&source)?;
+        let mut tokens = self.library.tokens(item, lanes)?;
         for token in &mut tokens {
             token.text = match token.text.strip_prefix(MARK) {
                 Some(other) if other == item => name.as_str().into(),

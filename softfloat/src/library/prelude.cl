@@ -41,6 +41,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define SHARED static __attribute__((noinline))
+#define UNROLL _Pragma("unroll")
 
 // A call costs a vector nothing that shows, and inlining makes a build several times as long.
 #if LANES == 1

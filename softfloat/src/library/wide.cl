@@ -56,8 +56,10 @@ INLINE Word f64_increment(Word last_bit, Word dropped, Word sign, int mode) {
 // The size of `w` in the IEEE format with this many bits of fraction and this bias.
 INLINE Word f64_encode(Wide w, int precision, int bias, int mode) {
     // The leading bit adds one to the exponent, and so may a carry out of the rounding.
-    const Int field = w.e + (bias - 1), lacking = MAX(-field, 0), kept = MIN(field + lacking, 2 * bias);
-    const Word m = f64_shortened(w.m, 1 + MIN(lacking, 62)), infinite = (2UL * bias + 1) << precision;
+    const Int field = w.e + (bias - 1), lacking = MAX(-field, 0),
+              kept = MIN(field + lacking, 2 * bias);
+    const Word m = f64_shortened(w.m, 1 + MIN(lacking, 62)), infinite = (2UL * bias + 1)
+                                                                        << precision;
     const int spare = 62 - precision;
     const Word increment = f64_increment(m >> spare & 1, (1UL << spare) - 1, w.sign, mode);
     const Word size = (WORD(kept) << precision) + ((m + increment) >> spare);
@@ -71,7 +73,8 @@ INLINE Real f64_pack(Wide w) { return REAL(f64_encode(w, 52, 1023, TO_EVEN) | w.
 INLINE Real f64_result(Wide w, Real x) { return isnan(x) ? REAL(BITS(x) | QUIET) : f64_pack(w); }
 
 INLINE Wide f64_either(Int condition, Wide yes, Wide no) {
-    return f64_wide(condition ? yes.m : no.m, condition ? yes.e : no.e, condition ? yes.sign : no.sign);
+    return f64_wide(condition ? yes.m : no.m, condition ? yes.e : no.e,
+                    condition ? yes.sign : no.sign);
 }
 
 INLINE Wide f64_with_sign(Wide w, Word sign) { return f64_wide(w.m, w.e, sign); }
@@ -133,7 +136,8 @@ INLINE Word f64_fixed_root(Word a) {
     const Single top = SINGLE(a >> 40 | 1), inverse = rsqrt(top);
     const Long slope = WHOLE(inverse * 0x1p33f);
     const Word first = BITS(WHOLE(top * inverse * 0x1p11f)) & LOW;
-    const Word second = (first << 18) + BITS((SIGNED(a - (first * first << 18)) >> 12) * slope >> 33);
+    const Word second =
+        (first << 18) + BITS((SIGNED(a - (first * first << 18)) >> 12) * slope >> 33);
     return (second << 22) + BITS((SIGNED((a << 18) - second * second) >> 8) * slope >> 33);
 }
 
@@ -151,8 +155,9 @@ INLINE Word f64_owed(Word a, Word b) { return BITS(SIGNED(a) >> 63) & b; }
 INLINE Word f64_alternate_terms(constant long* table, int first, int count, Word square) {
     Word sum = (ulong)table[first];
     bool may_be_negative = table[first] < 0;
-    _Pragma("unroll") for (int k = first + 2; k < count; k += 2) {
-        sum = f64_high_product(sum, square) - (may_be_negative ? f64_owed(sum, square) : 0) + (ulong)table[k];
+    UNROLL for (int k = first + 2; k < count; k += 2) {
+        sum = f64_high_product(sum, square) - (may_be_negative ? f64_owed(sum, square) : 0)
+              + (ulong)table[k];
         may_be_negative |= table[k] < 0;
     }
     return sum;
@@ -178,13 +183,15 @@ INLINE Pair f64_pair_sum(Pair a, Pair b) {
 }
 
 INLINE Pair f64_pair_negated(Pair p, Int condition) {
-    return f64_pair(condition ? (p.low == 0 ? -p.high : ~p.high) : p.high, condition ? -p.low : p.low);
+    return f64_pair(condition ? (p.low == 0 ? -p.high : ~p.high) : p.high,
+                    condition ? -p.low : p.low);
 }
 
 // Like `f64_shortened`, by any amount.
 INLINE Pair f64_pair_shortened(Pair p, Int amount) {
     const Int is_far = amount > 63, shift = MIN(amount, 127) & 63;
-    const Word high = is_far ? 0 : p.high, low = is_far ? (p.low == 0 ? p.high : p.high | 1) : p.low;
+    const Word high = is_far ? 0 : p.high,
+               low = is_far ? (p.low == 0 ? p.high : p.high | 1) : p.low;
     return f64_pair(high >> shift, high << 1 << (63 - shift) | f64_shortened(low, shift));
 }
 

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use crate::library::Library;
 use crate::operations::Expression;
-use crate::tokens::Token;
+use crate::tokens::{Token, is_in_name};
 use crate::types::{Record, Type};
 use crate::{Result, refuse};
 
@@ -134,9 +134,17 @@ impl Rewriter {
         if self.take_if(text) { Ok(()) } else { self.unexpected() }
     }
 
+    /// Writes the space before `next`. Macros can bring two words together without any.
+    fn separate(&mut self, space: &str, next: &str) {
+        self.text += space;
+        if self.text.ends_with(is_in_name) && next.starts_with(is_in_name) {
+            self.text.push(' ');
+        }
+    }
+
     fn copy(&mut self) -> Result<Rc<str>> {
         let Token { text, before, .. } = self.take()?;
-        self.text += &before;
+        self.separate(&before, &text);
         match Type::named(&text) {
             Some(Type::Number(scalar, lanes)) if text.starts_with("double") => {
                 self.text += &scalar.spelled(lanes);
@@ -174,7 +182,8 @@ impl Rewriter {
     ) -> Result<Expression> {
         let before = self.input.last().map(|token| token.before.clone()).unwrap_or_default();
         let expression = read(self)?;
-        self.text.extend([&*before, &expression.text]);
+        self.separate(&before, &expression.text);
+        self.text += &expression.text;
         Ok(expression)
     }
 }
