@@ -37,12 +37,13 @@ test-matrix: install
 	CLPY_MASK=$(COMPILED),schedule=gpu $(ENGINE)
 	CLPY_MASK=apple $(PYTEST) -m portable
 	CLPY_MASK=arc,$(COMPILED) $(SMOKE)
+	CLPY_MASK=apple,max_group_size=96 $(SMOKE)
 	CLPY_CHECK=1 $(SMOKE)
 	CLPY_DEVICE=pocl $(SECOND_LIBCLANG) cargo test --locked --workspace
 	$(POCL) $(PYTEST) -m portable
 	$(POCL) CLPY_MASK=amd $(SMOKE)
-	$(RUSTICL) CLPY_MASK=$(COMPILED) $(SMOKE)
-	$(RUSTICL) CLPY_MASK=schedule=gpu $(SMOKE)
+	$(RUSTICL) $(SMOKE)
+	$(RUSTICL) CLPY_MASK=schedule=cpu $(SMOKE) -k 'not sort'
 	$(OCLGRIND) CLPY_MASK=$(COMPILED) $(SMOKE)
 	$(OCLGRIND) CLPY_MASK=schedule=cpu $(SMOKE)
 

@@ -101,7 +101,12 @@ impl Unit {
             message: text(clang!(clang_getDiagnosticSpelling(raw))),
             position: Position::new(clang!(clang_getDiagnosticLocation(raw)), self),
             notes: (0..clang!(clang_getNumDiagnosticsInSet(notes)))
-                .map(|index| self.diagnostic(clang!(clang_getDiagnosticInSet(notes, index))))
+                .map(|index| {
+                    let raw = clang!(clang_getDiagnosticInSet(notes, index));
+                    let note = self.diagnostic(raw);
+                    clang!(clang_disposeDiagnostic(raw));
+                    note
+                })
                 .collect(),
         }
     }

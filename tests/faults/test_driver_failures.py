@@ -67,3 +67,18 @@ def test_a_late_failure_spares_what_had_been_waited_for(run_with_faults):
         print(bad.tolist())
         """
     assert run_with_faults(code).splitlines() == [*["True"] * 3, "[2, 4, 6, 8, 10]", str([7] * 5)]
+
+
+def test_a_launch_that_a_watchdog_stopped_is_noticed_from_another_stream(run_with_faults):
+    code = """
+        one = cp.RawKernel("kernel void one(global int *x) { *x = 1; }", "one", backend="opencl")
+        x = cp.asarray([0, 0], "i")
+        driver.fail(b"stopped", 0, -5)
+        with cp.cuda.Stream():
+            one((1,), (1,), (x,))
+        try:
+            print(x + 1)
+        except RuntimeError:
+            print("raised")
+        """
+    assert run_with_faults(code) == "raised"

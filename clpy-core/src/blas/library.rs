@@ -11,7 +11,8 @@ pub fn supports(device: &Device, dtype: DType) -> bool {
     (dtype == DType::Float32 || is_in_hardware) && clblast::is_installed()
 }
 
-/// Of a stack's first matrix, if CLBlast can address it: its kernels count in 32 bits.
+/// Of a stack's first matrix, if CLBlast can address it: its kernels count in 32 bits, also in
+/// the padded copies that it makes.
 fn placement(x: &Array) -> Option<Placement> {
     let ([rows, columns], [row, column]) = (x.matrix_shape(), x.matrix_strides());
     let (pitch, is_transposed) = match (row, column) {
@@ -19,7 +20,7 @@ fn placement(x: &Array) -> Option<Placement> {
         (1, _) if column >= rows as isize => (column as usize, true),
         _ => return None,
     };
-    let is_small = i32::try_from(x.storage_bytes().size() / x.dtype().size()).is_ok();
+    let is_small = x.storage_bytes().size() / x.dtype().size() <= 1 << 30;
     is_small.then_some(Placement { offset: x.offset() as usize, pitch, is_transposed })
 }
 

@@ -120,8 +120,11 @@ fn seconds(device: &Device, method: Method, problem: &Problem) -> Result<f64> {
         method.launch(problem)?;
         device.current_stream().wait().map(|()| start.elapsed().as_secs_f64())
     };
-    if !check::is_sound(device, method, problem.a.dtype())? || run().is_err() {
+    if !check::is_sound(device, method, problem.a.dtype())? {
         return Ok(f64::INFINITY);
+    }
+    if let Err(error) = run() {
+        return error.ignore().map(|()| f64::INFINITY);
     }
     let (start, mut least) = (Instant::now(), run()?);
     while start.elapsed() < TURN {

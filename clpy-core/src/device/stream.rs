@@ -225,7 +225,9 @@ impl Stream {
 
         let device = Device::get(self.device_number)?;
         let _turn = TURN.lock();
-        let outcome = self.queue.check_watched().and(outcome);
+        // A barrier need not pass on the failure of the other queue's launch that it follows.
+        let outcome = (device.queues.lock().iter().chain([&device.default_stream.queue]))
+            .fold(outcome, |outcome, queue| queue.check_watched().and(outcome));
         if let Err(status) = outcome {
             // The driver does not say which command it was, and those of any stream may have
             // caused it, or used its result.

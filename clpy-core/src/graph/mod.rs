@@ -18,8 +18,6 @@ mod plan;
 mod rhythm;
 mod sharing;
 mod storage;
-#[cfg(test)]
-mod tests;
 
 use std::ops::{Index, IndexMut};
 

@@ -43,12 +43,17 @@ impl Platform {
         text(cl3::platform::get_platform_info(self.0, cl3::platform::CL_PLATFORM_VERSION))
     }
 
-    /// The devices that are switched on and can compile source.
+    /// The devices that are switched on, can compile source, and have OpenCL 1.2.
     pub fn devices(&self) -> Vec<DeviceId> {
         let ids = query::get_device_ids(self.0, query::CL_DEVICE_TYPE_ALL).unwrap_or_default();
         let needs = [query::CL_DEVICE_AVAILABLE, query::CL_DEVICE_COMPILER_AVAILABLE];
         let usable = |device: &DeviceId| needs.iter().all(|&need| device.number(need) != 0);
-        ids.into_iter().map(DeviceId).filter(usable).collect()
+        // A loader would call an older driver's missing functions through null pointers.
+        let is_recent = |device: &DeviceId| {
+            let version = device.text(query::CL_DEVICE_VERSION);
+            !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1")
+        };
+        ids.into_iter().map(DeviceId).filter(usable).filter(is_recent).collect()
     }
 }
 

@@ -159,7 +159,21 @@ impl Kernels {
         });
         let parameters: SmallVec<[_; 16]> = parameters.collect();
         let size = WorkSize::linear(groups, device.group_size());
-        device.launch(&*self.kernel(name)?, size, &parameters)
+        let kernel = self.kernel(name)?;
+        device.launch(&kernel, size, &parameters).map_err(|error| match error {
+            // Most drivers fit a kernel to the group size that it names. Mobile ones may not.
+            crate::Error::Driver(status)
+                if status.refuses_group_size()
+                    && kernel.limits.max_group_size < device.group_size() =>
+            {
+                let most = kernel.limits.max_group_size;
+                crate::Error::Kernel(format!(
+                    "{error}: this driver runs {name} in groups of {most} at most; \
+                     set CLPY_MASK=max_group_size={most}"
+                ))
+            }
+            other => other,
+        })
     }
 
     fn kernel(&self, name: &'static str) -> Result<Arc<Kernel>> {

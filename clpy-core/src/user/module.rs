@@ -72,12 +72,10 @@ impl Module {
     /// The kernel with this name expression, symbol or name; `None` if there is none.
     pub fn function(self: &Arc<Self>, name: &str) -> Result<Option<Function>> {
         let Some(cuda) = &self.cuda else {
-            return self
-                .program
-                .kernel(name)
-                .ok()
-                .map(|kernel| Function::from_opencl(self.clone(), kernel))
-                .transpose();
+            return match self.program.kernel(name) {
+                Err(status) if status.code == cl3::error_codes::CL_INVALID_KERNEL_NAME => Ok(None),
+                kernel => Function::from_opencl(self.clone(), kernel?).map(Some),
+            };
         };
         let kernels = &cuda.translation.reflection.kernels;
         let is_exactly =
