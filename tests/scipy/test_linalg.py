@@ -44,6 +44,13 @@ def test_solutions_from_lu(trans):
     np.testing.assert_allclose(turned[0] @ x.get(), b[0, :, 0], atol=1e-3)
 
 
+def test_triangular_stacks_broadcast():
+    a = sample((2, 1, 3, 3), "d") + 9 * np.eye(3)
+    for shape in [(3,), (3, 2), (4, 3, 2)]:
+        check("solve_triangular", a, sample(shape, "d"), ulps=16)
+    check("solve_triangular", a[0, 0], sample((4, 3, 2), "d"), ulps=16)
+
+
 def test_lu_of_bad_input():
     with pytest.warns(RuntimeWarning, match="singular"):
         linalg.lu_factor(cp.ones((3, 3)))

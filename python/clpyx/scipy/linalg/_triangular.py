@@ -1,7 +1,10 @@
 """Triangular solves."""
 
-from clpy import _native, isfinite, ndarray
-from clpy.linalg._stacks import adjoint, check_matrices, stacked, working_dtype
+from numpy import broadcast_shapes
+
+from clpy import _native, broadcast_to, isfinite, ndarray
+from clpy._arguments import device_array
+from clpy.linalg._stacks import adjoint, check_matrices, stacked, unstacked, working_dtype
 
 __all__ = ["solve_triangular"]
 
@@ -23,18 +26,23 @@ def solve_triangular(
     """The `x` for which `a @ x == b`, where only one triangle of each `a` is read.
 
     `trans` is `N`, `T` or `C`, or its place among those, for `a` itself, its transpose or its
-    conjugate transpose. `b` has a vector or a matrix for each `a`, and is never overwritten.
+    conjugate transpose. `b` is one vector, a vector for each `a`, or matrices whose stack
+    broadcasts with that of `a`. It is never overwritten.
     """
     check_matrices(a, square=True)
     if trans not in (0, 1, 2, "N", "T", "C"):
         raise ValueError(f"trans must be 'N', 'T' or 'C', not {trans!r}")
-    sides = b[..., None] if b.ndim < a.ndim else b
-    if sides.shape[:-1] != a.shape[:-1]:
+    has_vectors = device_array(b).ndim < 2 or b.shape == a.shape[:-1]
+    sides = b[..., None] if has_vectors else b
+    if sides.shape[-2:-1] != a.shape[-1:]:
         raise ValueError(f"b has shape {b.shape}, which does not fit {a.shape}")
     if check_finite:
         require_finite(a, b)
     if trans not in (0, "N"):
         a, lower = a.mT if trans in (1, "T") else adjoint(a), not lower
     dtype = working_dtype(a, b)
+    batch = broadcast_shapes(a.shape[:-2], sides.shape[:-2])
+    a, sides = (broadcast_to(each, batch + each.shape[-2:]) for each in (a, sides))
     stacks = stacked(a, dtype), stacked(sides, dtype)
-    return _native.solve_triangular(*stacks, bool(lower), bool(unit_diagonal)).reshape(b.shape)
+    x = unstacked(_native.solve_triangular(*stacks, bool(lower), bool(unit_diagonal)), a)
+    return x[..., 0] if has_vectors else x
