@@ -137,6 +137,15 @@ impl Access {
             })
     }
 
+    /// If it meets only the first or only the second of each pair of positions: which, and the
+    /// map to the pairs.
+    pub fn in_pairs(&self) -> Option<(usize, Self)> {
+        self.strides.iter().all(|stride| stride % 2 == 0).then(|| {
+            let strides = self.strides.iter().map(|stride| stride / 2).collect();
+            (self.offset as usize % 2, Self { offset: self.offset / 2, strides })
+        })
+    }
+
     /// The least and greatest positions, for a shape that is not empty.
     pub fn bounds(&self, shape: &[usize]) -> (isize, isize) {
         let reaches =

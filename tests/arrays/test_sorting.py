@@ -113,11 +113,11 @@ def test_lexsort():
 
 
 @pytest.mark.parametrize("dtype", ["int8", "float32", "int64"])
-@pytest.mark.parametrize("shape", [(3, 50), (1, 2 * SELECTED + 3), (17, 8200)])
+@pytest.mark.parametrize("shape", [(3, 50), (1, 2 * SELECTED + 3), (17, 8200), (40, 1100)])
 def test_partition(shape, dtype):
     a = awkward(shape, dtype)
     device, ordered = cp.asarray(a), np.sort(a)
-    for kth in [0], [shape[1] // 3], [-1], [2, -3]:
+    for kth in [0], [shape[1] // 3], [-1], [2, -3], [7, 7, 6]:
         indices = cp.argpartition(device, kth).get()
         np.testing.assert_array_equal(np.sort(indices), np.indices(shape)[1])
         for result in cp.partition(device, kth).get(), np.take_along_axis(a, indices, 1):

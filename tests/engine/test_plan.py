@@ -179,3 +179,20 @@ def test_the_profile_counts_transfers_and_names_the_line():
     assert profile.kernels[0].line.startswith(f"{__file__}:")
     assert 0 <= profile.kernel_seconds < profile.seconds
     assert "fused_multiply" in str(profile)
+
+
+@pytest.mark.parametrize("size", [100, LARGE])
+def test_the_parts_of_a_pending_complex_result_fuse(size):
+    host = sample(size, "F")
+    z = cp.asarray(host)
+    with cp.profile() as profile:
+        power = (w := z * 2 + 1j).real - w.imag
+        del w
+    assert profile.launches == 1
+    np.testing.assert_array_equal(power.get(), (host * 2).real - (host * 2 + 1j).imag)
+
+
+@pytest.mark.parametrize("shape", [(1, 17, LARGE // 17 + 1), (19, 3, LARGE // 57 + 1)])
+def test_a_transposed_copy_moves_every_element(shape):
+    host = sample(shape, "f")
+    np.testing.assert_array_equal(cp.asarray(host).T.copy("C").get(), host.T)

@@ -2,12 +2,12 @@
 
 use super::emit::line;
 use super::frame::{Frame, Role};
-use super::nest::{Form, Nest};
+use super::nest::{Form, Nest, SQUARE};
 use super::tiling::{Geometry, Tiles};
 use crate::device::Schedule;
 use crate::opencl::WorkSize;
 
-pub const GPU_SETTINGS: &[&str] = &["vectors"];
+pub const GPU_SETTINGS: &[&str] = &["vectors", "rows"];
 
 pub fn write(frame: &mut Frame) {
     match frame.form.schedule {
@@ -31,13 +31,23 @@ fn vector_per_item(frame: &mut Frame) {
         }
         Role::Stage { .. } => "const index_t at = group0 * get_local_size(0) + get_local_id(0);",
     });
-    frame.source.push("if (at < vectors) {");
-    if frame.row_axes().is_empty() {
+    if frame.form.squares {
+        // A warp takes 4 rows of 8, so that both its loads and its stores use whole sectors, or
+        // leave the other half in the cache for the next warp.
+        const { assert!(SQUARE == 16) };
+        frame.source.push(
+            "const index_t square = at / 256, per_band = (columns + 15) / 16;
+            const index_t row = square / per_band * 16 + at / 64 % 4 * 4 + at / 8 % 4;
+            const index_t column = square % per_band * 16 + at / 32 % 2 * 8 + at % 8;",
+        );
+    } else if frame.row_axes().is_empty() {
         line!(frame.source, "const index_t column = at * {lanes};");
     } else {
         line!(frame.source, "const index_t per_row = (columns + {lanes} - 1) / {lanes};");
         line!(frame.source, "const index_t row = at / per_row, column = at % per_row * {lanes};");
     }
+    let inside = if frame.form.squares { "row < rows && column < columns" } else { "at < vectors" };
+    line!(frame.source, "if ({inside}) {{");
     frame.advance("start", "row", frame.row_axes());
     frame.count_lanes("columns");
     frame.element("row");
@@ -47,11 +57,15 @@ fn vector_per_item(frame: &mut Frame) {
 /// The launch of the GPU schedule, in groups of `group_size`.
 pub fn gpu_geometry(nest: &Nest, form: &Form, group_size: usize) -> Geometry {
     let columns = nest.axes[form.inner].extent;
-    let vectors = nest.outputs() / columns * columns.div_ceil(form.width.0);
+    let rows = nest.outputs() / columns;
+    let vectors = match form.squares {
+        true => rows.next_multiple_of(SQUARE) * columns.next_multiple_of(SQUARE),
+        false => rows * columns.div_ceil(form.width.0),
+    };
     // Drivers count the work-items along one axis in 32 bits.
     let groups = vectors.div_ceil(group_size);
     let layers = groups.div_ceil((1 << 30) / group_size);
     let size =
         WorkSize { groups: [groups.div_ceil(layers), layers, 1], group_size: [group_size, 1, 1] };
-    Geometry { settings: smallvec::smallvec![vectors as u64], size, splits: 1 }
+    Geometry { settings: smallvec::smallvec![vectors as u64, rows as u64], size, splits: 1 }
 }

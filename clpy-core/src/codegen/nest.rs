@@ -7,6 +7,9 @@ use super::expression::Lowered;
 use super::{Job, Words};
 use crate::device::{Capabilities, Schedule};
 
+/// The side of the squares in which a GPU transposes.
+pub const SQUARE: usize = 16;
+
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub extent: usize,
@@ -46,6 +49,8 @@ pub struct Form {
     /// The parts of a fold's run that a CPU work-item takes side by side. One alone would wait
     /// for its own last result, and leave most of the memory's bandwidth unused.
     pub strands: usize,
+    /// Whether a GPU's work-items take squares, since an access is contiguous across the rows.
+    pub squares: bool,
     /// Whether every position fits 32 bits.
     pub narrow: bool,
     /// Whether the folds leave partial results for another pass.
@@ -155,6 +160,11 @@ impl Nest {
     ) -> Form {
         let inner = if chosen < self.kept { self.kept - 1 } else { self.axes.len() - 1 };
         self.axes[chosen..=inner].rotate_left(1);
+        let is_map_on_gpu = device.schedule == Schedule::Gpu && lowered.folding.is_none();
+        let across = self.transposed_axis(lowered).filter(|_| is_map_on_gpu);
+        if let Some(across) = across {
+            self.axes[across..inner].rotate_left(1);
+        }
 
         let motion = |(&stride, &size): (&isize, &usize)| match stride {
             1 => Motion::Contiguous,
@@ -186,9 +196,20 @@ impl Nest {
                 .zip(&lowered.access_sizes)
                 .map(motion)
                 .collect(),
+            squares: across.is_some(),
             narrow,
             partial: false,
         }
+    }
+
+    /// An earlier axis along which an access is contiguous, if it leaps along the last.
+    fn transposed_axis(&self, lowered: &Lowered) -> Option<usize> {
+        let (last, earlier) = self.axes.split_last().filter(|(last, _)| last.extent >= SQUARE)?;
+        earlier.iter().rposition(|axis| {
+            let mut accesses = axis.strides.iter().zip(&last.strides).zip(&lowered.access_sizes);
+            axis.extent >= SQUARE
+                && accesses.any(|((own, last), &size)| size > 0 && own.abs() == 1 && last.abs() > 1)
+        })
     }
 
     /// The axis and width that take the least estimated time for each element.

@@ -11,6 +11,7 @@ use crate::codegen::{
 };
 use crate::device::{Capabilities, Stream};
 use crate::layout::{self, Access, Axes, Shape};
+use crate::ops::Loop;
 use crate::{DType, Scalar};
 
 /// Bounds on one kernel, which keep its compile short.
@@ -41,6 +42,8 @@ pub enum Term {
         node: NodeId,
         arguments: Arguments,
     },
+    /// The real or imaginary part, by its loop, of a complex term.
+    Part(&'static Loop, TermId),
 }
 
 /// A node that the kernel makes.
@@ -145,6 +148,7 @@ impl Group {
         match term {
             Term::Scalar(scalar) => self.load.scalar_words += scalar.words().len(),
             Term::Position(_) | Term::Load { .. } => self.load.streams += 1,
+            Term::Part(..) => self.load.operations += 1,
             Term::Computed { .. } => {}
         }
         self.terms.push(term);
@@ -250,6 +254,10 @@ impl<'a> Wirer<'a> {
                 job.accesses.push(group.accesses[usize::from(access)].clone());
                 self.wiring.inputs.push((node, dtype, Some(access)));
                 Step::Load(dtype)
+            }
+            Term::Part(op, whole) => {
+                let arguments = smallvec::smallvec![self.step(whole)];
+                Step::Apply { op, output: 0, dtype: op.outputs[0], arguments }
             }
             Term::Computed { node, ref arguments } => {
                 let arguments: SmallVec<[_; 4]> =

@@ -13,6 +13,7 @@ use super::group::{AccessId, Arguments, DENSE, Group, Load, Output, Term, TermId
 use super::node::{Effect, NodeId, Operand, Work};
 use crate::device::Capabilities;
 use crate::layout::{self, Access, Shape};
+use crate::ops;
 
 /// A node this cheap is computed again rather than stored and read back.
 const CHEAP: u32 = 4;
@@ -404,6 +405,18 @@ impl Planner<'_> {
         dtype: crate::DType,
         access: AccessId,
     ) -> TermId {
+        // A view of one part of a pending complex result is read as the whole, which can fuse.
+        if let Some(work) = self.graph[node].work()
+            && work.effect.can_inline()
+            && work.dtype.is_complex()
+            && work.dtype.real() == dtype
+            && self.facts(node).overwritten_by.is_none()
+            && let Some((part, whole)) = self.groups[group].accesses[usize::from(access)].in_pairs()
+        {
+            let (whole, ufunc) = (self.groups[group].intern(whole), [&ops::REAL, &ops::IMAG][part]);
+            let whole = self.load(group, node, work.dtype, whole);
+            return self.groups[group].push(Term::Part(&ufunc.loops[work.dtype as usize], whole));
+        }
         let mut uses = std::mem::take(&mut self.facts(node).uses);
         let same = |&term: &TermId| matches!(self.groups[group].terms[usize::from(term)], Term::Load { dtype: d, access: a, .. } if (d, a) == (dtype, access));
         let known =

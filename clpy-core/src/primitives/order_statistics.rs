@@ -2,9 +2,12 @@
 
 use super::digits::{Destination, Digit, Pieces};
 use super::keys::Keys;
+use super::template::{Define, Grid, Pass, Template, template};
 use crate::error::bail;
 use crate::ops::{self, Ufunc};
 use crate::{Array, DType, Reduction, Result, Scalar, Subscript, normalize_axis};
+
+static QUICKSELECT: Template = template!("quickselect");
 
 /// Each rank costs a few passes over the data, so sorting is quicker for more than these.
 const MOST_RANKS: usize = 4;
@@ -36,6 +39,9 @@ impl Array {
                 rank => Ok(rank.unwrap_or(0)),
             };
             match kth.iter().map(rank).collect::<Result<Vec<_>>>()?[..] {
+                ref ranks if rows.suits_quickselect(ranks.len(), indices) => {
+                    rows.quickselect(ranks.to_vec(), indices)
+                }
                 [rank] if rows.is_worth_selecting(1) => rows.contiguous()?.split_at(rank, indices),
                 _ if indices => rows.argsort_rows(),
                 _ => rows.sort_rows(),
@@ -47,6 +53,38 @@ impl Array {
     fn is_worth_selecting(&self, ranks: usize) -> bool {
         let is_large = self.shape()[1] >= 1 << 13 && self.size() >= 1 << 17;
         is_large && (1..=MOST_RANKS).contains(&ranks) && !self.dtype().is_complex()
+    }
+
+    /// A CPU's core takes whole rows, if there are enough and sorting in vectors is no quicker.
+    fn suits_quickselect(&self, ranks: usize, indices: bool) -> bool {
+        let (device, rows, length) = (self.device(), self.shape()[0], self.shape()[1]);
+        let shortest = if indices { 128 } else { 1024 };
+        device.is_cpu()
+            && (1..=MOST_RANKS).contains(&ranks)
+            && (shortest..1 << 31).contains(&length)
+            && (rows >= 2 * device.capabilities().compute_units || self.size() < 1 << 17)
+            && !self.dtype().is_complex()
+    }
+
+    fn quickselect(&self, mut ranks: Vec<usize>, indices: bool) -> Result<Self> {
+        let (maps, rows, length) = (Keys::of(self.dtype()), self.shape()[0], self.shape()[1]);
+        let kernels = QUICKSELECT
+            .with(&[Define::Type("Key", maps.dtype()), Define::Flag("INDICES", indices)])?;
+        let keys = self.mapped(maps.encode)?;
+        let order = indices.then(|| Self::empty(self.shape(), DType::Int64)).transpose()?;
+        let arrays = [Pass::Write(&keys), order.as_ref().map_or(Pass::Null, Pass::Write)];
+        ranks.sort_unstable();
+        let mut first = 0;
+        for rank in ranks {
+            let sizes = [rows, length, first, rank].map(Pass::Size);
+            kernels.launch(
+                "quickselect",
+                Grid::Tasks(rows, length),
+                &[&arrays[..], &sizes].concat(),
+            )?;
+            first = rank + 1;
+        }
+        order.map_or_else(|| keys.mapped(maps.decode), Ok)
     }
 
     fn split_at(&self, rank: usize, indices: bool) -> Result<Self> {
