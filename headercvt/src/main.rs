@@ -3,14 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc;
 use std::time::Duration;
 use std::{fs, thread};
 
 use clap::Parser;
 use headercvt::{Language, Options};
 
-const STACK_SIZE: usize = 512 << 20;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// Turns a C header into typed Rust or Python bindings.
@@ -44,20 +42,19 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
     let Arguments { header, lang, output, check, options } = arguments;
-    let read = |path: &Path| {
-        fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
-    };
-    let source = read(&header)?;
-    let (sender, receiver) = mpsc::channel();
-    let convert = move || sender.send(headercvt::convert(&header, &source, lang, &options)).ok();
-    thread::Builder::new().stack_size(STACK_SIZE).spawn(convert)?;
-    let bindings =
-        receiver.recv_timeout(TIME_LIMIT).map_err(|error| format!("parsing failed: {error}"))??;
+    let unreadable = |path: &Path, error| format!("cannot read {}: {error}", path.display());
+    let source = fs::File::open(&header).and_then(libclang::read_source);
+    let source = source.map_err(|error| unreadable(&header, error))?;
+    let watchdog = libclang::Watchdog::start("the conversion", TIME_LIMIT);
+    let convert = move || headercvt::convert(&header, &source, lang, &options);
+    let conversion = thread::Builder::new().stack_size(libclang::STACK_BYTES).spawn(convert)?;
+    let bindings = conversion.join().map_err(|_| "internal error: a panic")??;
+    drop(watchdog);
     bindings.omissions.iter().for_each(|omission| eprintln!("warning: {omission}"));
 
     let written = if check {
-        let is_current =
-            String::from_utf8_lossy(&read(&output)?).lines().eq(bindings.source.lines());
+        let present = fs::read(&output).map_err(|error| unreadable(&output, error))?;
+        let is_current = String::from_utf8_lossy(&present).lines().eq(bindings.source.lines());
         return is_current
             .then_some(())
             .ok_or(format!("{} is out of date", output.display()).into());

@@ -1,17 +1,21 @@
 //! A header's declarations, in terms that both languages can print.
 
+use indexmap::IndexMap;
+
 use crate::Omission;
 
 #[derive(Debug, Default)]
 pub struct Header {
-    pub types: Vec<(String, Definition)>,
+    pub types: IndexMap<String, Definition>,
+    /// The name of the set of status codes.
+    pub status: Option<String>,
     /// Those that belong to no set.
     pub constants: Vec<Constant>,
     pub functions: Vec<Function>,
     pub omissions: Vec<Omission>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
     Primitive(&'static Primitive),
@@ -29,7 +33,7 @@ pub enum Type {
 }
 
 /// A number type. It keeps its name, not its size, so that bindings suit other platforms too.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Primitive {
     pub c: &'static str,
     pub rust: &'static str,
@@ -163,7 +167,7 @@ pub struct Function {
 
 impl Header {
     pub fn definition(&self, name: &str) -> Option<&Definition> {
-        self.types.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+        self.types.get(name)
     }
 
     /// `ty`, or what it is an alias of.
@@ -182,10 +186,8 @@ impl Header {
     }
 
     pub fn status(&self) -> Option<(&str, &Set)> {
-        self.types.iter().find_map(|(name, definition)| match definition {
-            Definition::Set(set) if set.kind == SetKind::Status => Some((name.as_str(), set)),
-            _ => None,
-        })
+        let name = self.status.as_deref()?;
+        if let Definition::Set(set) = self.definition(name)? { Some((name, set)) } else { None }
     }
 
     /// Whether `ty` is, or holds by value, a record that passes `test`.
@@ -205,7 +207,7 @@ impl Header {
             Definition::Set(set) => &set.members[..],
             _ => &[],
         });
-        let types = self.types.iter().map(|entry| &entry.0);
+        let types = self.types.keys();
         let constants = self.constants.iter().map(|constant| &constant.name);
         let functions = self.functions.iter().map(|function| &function.name);
         let members = members.map(|member| &member.0);

@@ -16,6 +16,7 @@ macro_rules! clang {
 
 mod cursor;
 mod kinds;
+mod limits;
 mod load;
 mod source;
 mod spelled;
@@ -24,6 +25,7 @@ mod unit;
 
 pub use cursor::{Constant, Cursor};
 pub use kinds::{BinaryOperator, Kind, TypeKind, UnaryOperator};
+pub use limits::{STACK_BYTES, Watchdog, read_source};
 pub use load::{libraries, load};
 pub use source::{Extent, Place, Position};
 pub use spelled::SpelledType;

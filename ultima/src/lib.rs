@@ -16,9 +16,6 @@ mod write;
 pub use front::{Definition, definitions};
 pub use ultima_interface::*;
 
-/// Clang and the passes recurse as deeply as the source nests. Only the part in use is committed.
-const STACK_BYTES: usize = 1 << 30;
-
 /// Translates `source`. `path` names it in messages, and its folder is searched for includes.
 ///
 /// libclang runs in this process, installs signal handlers, and can be made to run for hours. A
@@ -45,7 +42,8 @@ pub fn translate(path: &str, source: &[u8], options: &Options) -> Result<Transla
         Ok(Translation { source, reflection, diagnostics })
     };
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run);
+        let thread =
+            std::thread::Builder::new().stack_size(libclang::STACK_BYTES).spawn_scoped(scope, run);
         let thread =
             thread.map_err(|error| Diagnostic::error(format!("cannot start a thread: {error}")))?;
         thread.join().unwrap_or_else(|_| Err(validate::internal_error("a panic").into()))

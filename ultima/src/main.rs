@@ -1,11 +1,10 @@
 //! The `ultima` command.
 
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc;
 use std::time::Duration;
-use std::{fs, thread};
 
 use clap::Parser;
 use ultima::{Error, Options, Translation};
@@ -73,7 +72,9 @@ fn run(arguments: Arguments) -> Result<bool, String> {
     let source = read(if is_machine { Path::new("-") } else { &arguments.input })
         .map_err(|error| format!("cannot read {name}: {error}"))?;
     let options = arguments.machine.unwrap_or(arguments.options);
-    let outcome = translate_within(arguments.time_limit, name, source, options)?;
+    let watchdog = libclang::Watchdog::start("the translation", arguments.time_limit);
+    let outcome = ultima::translate(&name, &source, &options);
+    drop(watchdog);
     if is_machine {
         write(
             Path::new("-"),
@@ -92,29 +93,16 @@ fn run(arguments: Arguments) -> Result<bool, String> {
     Ok(!diagnostics.iter().any(|diagnostic| diagnostic.is_error))
 }
 
-/// A translation cannot be interrupted, so one that is late is left to end with the process.
-fn translate_within(
-    limit: Duration,
-    name: String,
-    source: Vec<u8>,
-    options: Options,
-) -> Result<Result<Translation, Error>, String> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || sender.send(ultima::translate(&name, &source, &options)).ok());
-    receiver.recv_timeout(limit).map_err(|_| format!("the translation took more than {limit:?}"))
-}
-
 fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
-    if !is_standard_stream(path) {
-        return fs::read(path);
+    if is_standard_stream(path) {
+        libclang::read_source(io::stdin())
+    } else {
+        libclang::read_source(fs::File::open(path)?)
     }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn write(path: &Path, text: &str) -> Result<(), String> {

@@ -20,13 +20,32 @@ fn body(cursor: Cursor) -> Vec<String> {
     start.tokens(end.offset() - start.offset()).into_iter().skip(1).collect()
 }
 
-/// Whether a macro's expansion stays within one declaration, so that it cannot spoil the next.
-fn is_contained(name: &str, macros: &HashMap<String, Cursor>, seen: &mut HashSet<String>) -> bool {
-    let Some(&cursor) = macros.get(name).filter(|_| seen.insert(name.into())) else { return true };
-    let tokens = body(cursor);
+/// Whether a macro's body stays within one declaration, so that it cannot spoil the next.
+fn is_contained(tokens: &[String]) -> bool {
     let count = |wanted: &str| tokens.iter().filter(|token| *token == wanted).count();
     (count("("), count("["), count("{") + count("}") + count(";")) == (count(")"), count("]"), 0)
-        && tokens.iter().all(|token| is_contained(token, macros, seen))
+}
+
+/// Those of the macros that `names` reach which are not contained, or use one that is not.
+fn spoilers(names: &[String], macros: &HashMap<String, Cursor>) -> HashSet<String> {
+    let (mut users, mut spoiling) = (HashMap::<String, Vec<String>>::new(), Vec::new());
+    let (mut pending, mut seen) = (names.to_vec(), HashSet::new());
+    while let Some(name) = pending.pop() {
+        if let Some(&cursor) = macros.get(&name).filter(|_| seen.insert(name.clone())) {
+            let tokens = body(cursor);
+            spoiling.extend((!is_contained(&tokens)).then(|| name.clone()));
+            for token in tokens.into_iter().filter(|token| macros.contains_key(token)) {
+                users.entry(token.clone()).or_default().push(name.clone());
+                pending.push(token);
+            }
+        }
+    }
+    let mut spoilers = HashSet::new();
+    while let Some(name) = spoiling.pop() {
+        spoiling.extend(users.remove(&name).unwrap_or_default());
+        spoilers.insert(name);
+    }
+    spoilers
 }
 
 /// Parses the header again, with a variable for each macro after it.
@@ -39,10 +58,8 @@ pub fn evaluate(
     let macros =
         everything.iter().filter(is_macro).map(|&cursor| (cursor.name(), cursor)).collect();
     let mut names: Vec<_> = chosen.iter().filter(is_macro).map(|cursor| cursor.name()).collect();
-    let mut seen = HashSet::new();
-    names.retain(|name| {
-        seen.insert(name.clone()) && is_contained(name, &macros, &mut HashSet::new())
-    });
+    let mut passed_over = spoilers(&names, &macros);
+    names.retain(|name| passed_over.insert(name.clone()));
     let probe = |name: &String| format!("static const __auto_type {PROBE}{name} = {name};\n");
     let probes: String = names.iter().map(probe).collect();
     let unit = parse(&format!("\n\n#if __INCLUDE_LEVEL__ == 0\n{probes}#endif\n"))?;
@@ -136,17 +153,14 @@ fn set_for<'h>(header: &'h mut Header, group: &Group, value: i128) -> Option<&'h
         let description = format!("{first} {parent} {}", group.heading);
         let is_flags = mentions(&description, &["flag", "bitfield", "mask"]) && base.is_unsigned();
         let kind = if is_flags { SetKind::Flags } else { SetKind::Enumeration };
-        for (name, definition) in &mut header.types {
-            if name == first {
-                *definition = Definition::Set(Set { kind, base, members: vec![] });
-            } else if group.typedefs.contains(&(name.clone(), *size))
-                && matches!(definition, Definition::Alias(_))
-            {
-                *definition = Definition::Alias(named.clone());
+        header.types[first] = Definition::Set(Set { kind, base, members: vec![] });
+        for (name, _) in group.typedefs.iter().filter(|(_, own)| own == size) {
+            if let Some(Definition::Alias(target)) = header.types.get_mut(name) {
+                *target = named.clone();
             }
         }
     }
-    match &mut header.types.iter_mut().find(|entry| entry.0 == *first)?.1 {
+    match header.types.get_mut(first)? {
         Definition::Set(set) => Some(set),
         _ => None,
     }

@@ -29,9 +29,10 @@ fn has_success(members: &[(String, i128)]) -> bool {
 
 /// The type that the most functions return, of those that pass `test`.
 fn commonest_result(header: &Header, test: impl Fn(&Type) -> bool) -> Option<Type> {
-    let results = || header.functions.iter().map(|function| &function.result);
-    let count = |ty: &&Type| results().filter(|other| other == ty).count();
-    results().filter(|ty| test(ty)).rev().max_by_key(count).cloned()
+    let mut counts = indexmap::IndexMap::<_, usize>::new();
+    let results = header.functions.iter().map(|function| &function.result);
+    results.filter(|ty| test(ty)).for_each(|ty| *counts.entry(ty).or_default() += 1);
+    counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(ty, _)| ty.clone())
 }
 
 /// A set with a member for success, which functions return. Gives their type, and its name.
@@ -41,9 +42,10 @@ fn declared(header: &mut Header) -> Option<(Type, String)> {
         |ty| matches!(header.meaning(ty), Some(Definition::Set(set)) if has_success(&set.members)),
     )?;
     let Type::Named(name) = header.resolved(&written).clone() else { return None };
-    if let Definition::Set(set) = &mut header.types.iter_mut().find(|entry| entry.0 == name)?.1 {
+    if let Definition::Set(set) = header.types.get_mut(&name)? {
         set.kind = SetKind::Status;
     }
+    header.status = Some(name.clone());
     Some((written, name))
 }
 
@@ -71,6 +73,7 @@ fn implied(header: &mut Header, group: &Group) -> Option<(Type, String)> {
     header.constants.retain(|constant| members.iter().all(|member| member.0 != constant.name));
     header
         .types
-        .push((name.clone(), Definition::Set(Set { kind: SetKind::Status, base, members })));
+        .insert(name.clone(), Definition::Set(Set { kind: SetKind::Status, base, members }));
+    header.status = Some(name.clone());
     Some((written, name))
 }

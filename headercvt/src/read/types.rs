@@ -85,7 +85,7 @@ impl<'u> Reader<'u> {
                 let ty = self.define(name.clone(), Definition::Incomplete);
                 self.converted.insert(key, Ok(ty.clone()));
                 if let Some(record) = self.record(cursor, &name) {
-                    self.header.types[index].1 = Definition::Record(record);
+                    self.header.types[index] = Definition::Record(record);
                 }
                 Ok(ty)
             }
@@ -96,9 +96,7 @@ impl<'u> Reader<'u> {
 
     fn define(&mut self, name: String, definition: Definition) -> Type {
         // A typedef is met again while it is read, if its struct points back to it.
-        if self.header.definition(&name).is_none() {
-            self.header.types.push((name.clone(), definition));
-        }
+        self.header.types.entry(name.clone()).or_insert(definition);
         Type::Named(name)
     }
 
