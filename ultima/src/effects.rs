@@ -1,7 +1,8 @@
 //! What a function may read and write. Order of execution is ignored.
 
 use crate::ir::{
-    self, BuiltinKind, Callee, Expr, ExprKind, Function, Module, Spaces, Stmt, Storage, Type,
+    self, BuiltinKind, Callee, Expr, ExprKind, Function, Id, Local, Module, Spaces, Stmt, Storage,
+    Type,
 };
 
 /// The memory that a pointer may refer to. A function's own variables are left out.
@@ -93,6 +94,7 @@ pub fn of_function(module: &Module, known: &[Effects], function: &Function) -> E
         module,
         known,
         held: vec![Origins::NONE; function.locals.len()],
+        grown: Vec::new(),
         effects: Effects::default(),
     };
     for (index, id) in function.parameters.iter().enumerate() {
@@ -100,13 +102,22 @@ pub fn of_function(module: &Module, known: &[Effects], function: &Function) -> E
             analysis.held[id.index()] = Origins::parameter(index);
         }
     }
-    loop {
-        let before = (analysis.held.clone(), analysis.effects);
-        ir::walk(&function.body, &mut |stmt| analysis.statement(stmt));
-        if before.0 == analysis.held && before.1 == analysis.effects {
-            return analysis.effects;
-        }
+    let mut users = vec![Vec::<&Stmt>::new(); function.locals.len()];
+    ir::walk(&function.body, &mut |stmt| {
+        analysis.statement(stmt);
+        let mut note = |expr: &Expr| {
+            if let Some(users) = expr.as_local().map(|id| &mut users[id.index()])
+                && !users.last().is_some_and(|last| std::ptr::eq(*last, stmt))
+            {
+                users.push(stmt);
+            }
+        };
+        stmt.exprs().for_each(|expr| expr.walk(&mut note));
+    });
+    while let Some(id) = analysis.grown.pop() {
+        users[id.index()].iter().for_each(|stmt| analysis.statement(stmt));
     }
+    analysis.effects
 }
 
 struct Analysis<'m> {
@@ -114,21 +125,29 @@ struct Analysis<'m> {
     known: &'m [Effects],
     /// For each local, where the pointers in it may point.
     held: Vec<Origins>,
+    /// The locals that may hold more than when their uses were last looked at.
+    grown: Vec<Id<Local>>,
     effects: Effects,
 }
 
 impl Analysis<'_> {
+    fn hold(&mut self, id: Id<Local>, origins: Origins) {
+        let held = &mut self.held[id.index()];
+        self.grown.extend((origins.0 & !held.0 != 0).then_some(id));
+        held.add(origins);
+    }
+
     fn statement(&mut self, stmt: &Stmt) {
         match stmt {
             Stmt::Let(id, Some(value)) | Stmt::Call(Some(id), value) => {
                 let origins = self.value(value);
-                self.held[id.index()].add(origins);
+                self.hold(*id, origins);
             }
             Stmt::Assign(place, value) => {
                 let (target, origins) = (self.place(place), self.value(value));
                 self.effects.writes.add(target);
                 match place.root().as_local() {
-                    Some(id) => self.held[id.index()].add(origins),
+                    Some(id) => self.hold(id, origins),
                     None => self.effects.escapes.add(origins),
                 }
             }
@@ -145,7 +164,7 @@ impl Analysis<'_> {
     fn lose_track_of(&mut self, object: &Expr) {
         if let Some(id) = object.as_local().filter(|_| self.module.holds_pointer(&object.ty)) {
             self.effects.escapes.add(self.held[id.index()]);
-            self.held[id.index()].add(Origins::ESCAPED);
+            self.hold(id, Origins::ESCAPED);
         }
     }
 

@@ -9,9 +9,6 @@ use crate::ir::{
     BinaryOp, Block, Callee, Expr, ExprKind, Function, Id, Local, Module, Stmt, Storage, Type,
 };
 
-/// Drivers' compilers refuse brackets that nest more deeply than 256.
-const MAX_NESTING: usize = 240;
-
 /// A module that passed.
 #[derive(Clone, Copy)]
 pub struct Valid<'m>(&'m Module);
@@ -35,13 +32,7 @@ pub fn validate(module: &Module) -> Result<Valid<'_>, crate::Error> {
         let mut validator = Validator { module, effects: &effects, function, is_kernel, scope };
         let outcome = validator.block(&function.body, Position::default());
         outcome.map_err(|fault| {
-            match fault {
-                TOO_DEEP => {
-                    Diagnostic::error(format!("statements nest more than {MAX_NESTING} deep"))
-                }
-                _ => internal_error(&format!("{fault} in `{}`", function.name)),
-            }
-            .at(function.location.clone())
+            internal_error(&format!("{fault} in `{}`", function.name)).at(function.location.clone())
         })?;
     }
     Ok(Valid(module))
@@ -49,15 +40,12 @@ pub fn validate(module: &Module) -> Result<Valid<'_>, crate::Error> {
 
 type Check = Result<(), &'static str>;
 
-const TOO_DEEP: &str = "too deep";
-
 fn require(holds: bool, fault: &'static str) -> Check {
     if holds { Ok(()) } else { Err(fault) }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Position {
-    depth: usize,
     can_break: bool,
     can_continue: bool,
 }
@@ -72,7 +60,6 @@ struct Validator<'m> {
 
 impl Validator<'_> {
     fn block(&mut self, block: &Block, position: Position) -> Check {
-        require(position.depth <= MAX_NESTING, TOO_DEEP)?;
         for stmt in block {
             self.statement(stmt, position)?;
             self.scope.extend(stmt.declared());
@@ -83,7 +70,7 @@ impl Validator<'_> {
 
     fn statement(&mut self, stmt: &Stmt, position: Position) -> Check {
         stmt.exprs().try_for_each(|expr| self.expr(expr, matches!(stmt, Stmt::Call(..))))?;
-        let mut inside = Position { depth: position.depth + 1, ..position };
+        let mut inside = position;
         match stmt {
             Stmt::Let(id, Some(value)) | Stmt::Call(Some(id), value) => {
                 require(
@@ -99,13 +86,8 @@ impl Validator<'_> {
                 )?;
                 require(fits(&value.ty, &place.ty), "an assignment of another type")?;
             }
-            Stmt::If(condition, accept, reject) => {
-                require(condition.ty == Type::BOOL, "a condition that is not a bool")?;
-                // `else if` needs no braces.
-                let is_chain = matches!(reject[..], [Stmt::If(..)]);
-                return self
-                    .block(accept, inside)
-                    .and(self.block(reject, if is_chain { position } else { inside }));
+            Stmt::If(condition, ..) => {
+                require(condition.ty == Type::BOOL, "a condition that is not a bool")?
             }
             Stmt::Loop(repeat) => {
                 require(repeat.condition.ty == Type::BOOL, "a condition that is not a bool")?;

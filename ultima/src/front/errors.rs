@@ -62,8 +62,12 @@ impl<'u> ClangErrors<'u> {
 
     pub fn missing_headers(&self) -> impl Iterator<Item = Diagnostic> {
         self.missing.iter().map(|error| {
-            let hint =
-                "it was skipped as a host header; if device code needs it, name its folder with -I";
+            let hint = match error.message.split(['\'', '/']).nth(1) {
+                Some("cub") => "CUB is not supported",
+                Some("thrust") => THRUST,
+                Some("cuda") => "this part of libcu++ is not supported",
+                _ => "it was skipped as a host header; if device code needs it, name its folder with -I",
+            };
             Diagnostic { is_error: false, ..convert(error).hint(hint) }
         })
     }
@@ -168,6 +172,25 @@ fn causes<'u>(error: &libclang::Diagnostic<'u>) -> impl Iterator<Item = Position
         .chain(error.notes.iter().filter(is_use).filter_map(|note| note.position))
 }
 
+/// The library of NVIDIA's that a message about an unknown name is about, and what to use instead.
+fn absent_library(message: &str) -> Option<(String, &'static str)> {
+    let quoted: Vec<_> = message.split('\'').skip(1).step_by(2).collect();
+    match quoted[..] {
+        _ if !["use of undeclared identifier", "no "].iter().any(|s| message.starts_with(s)) => {
+            None
+        }
+        ["cub"] => Some(("CUB".into(), "use `cooperative_groups::reduce`, its scans, or shuffles")),
+        ["thrust"] => Some(("Thrust".into(), THRUST)),
+        [name, "thrust"] => Some((format!("`thrust::{name}`"), THRUST)),
+        [name, "cuda" | "cuda::std"] if name.contains("barrier") || name.contains("pipeline") => {
+            Some((format!("`cuda::{name}`"), "use `__syncthreads` or cooperative groups"))
+        }
+        _ => None,
+    }
+}
+
+const THRUST: &str = "of Thrust, only <thrust/complex.h> and <thrust/tuple.h> are built in";
+
 fn convert(error: &libclang::Diagnostic) -> Diagnostic {
     const MAX_NOTES: usize = 4;
     let location = causes(error).find_map(locate);
@@ -175,6 +198,9 @@ fn convert(error: &libclang::Diagnostic) -> Diagnostic {
         return Diagnostic::error("dynamic parallelism is not supported")
             .at(location)
             .hint("launch the kernel from the host");
+    }
+    if let Some((library, hint)) = absent_library(&error.message) {
+        return Diagnostic::error(format!("{library} is not supported")).at(location).hint(hint);
     }
     let notes = (error.notes.iter())
         .filter_map(|note| Some((note.message.clone(), locate(note.position?)?)))

@@ -15,7 +15,7 @@ pub use expr::{BinaryOp, Builtin, BuiltinKind, Callee, Expr, ExprKind, UnaryOp};
 pub use stmt::{Block, Case, Loop, Stmt, Unroll, walk, walk_exprs, walk_exprs_mut, walk_mut};
 pub use types::{Field, Pointer, Qualifiers, Record, Scalar, Spaces, Type};
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::Location;
 
@@ -114,6 +114,14 @@ impl Function {
             callees.extend(expr.callee());
         });
         callees
+    }
+
+    fn redirect_calls(&mut self, moved: impl Fn(Id<Function>) -> Id<Function>) {
+        walk_exprs_mut(&mut self.body, &mut |expr| {
+            if let ExprKind::Call(Callee::Function(callee), _) = &mut expr.kind {
+                *callee = moved(*callee);
+            }
+        });
     }
 }
 
@@ -221,16 +229,36 @@ impl Module {
         }
     }
 
+    /// A module of one entry, with only the functions that it needs.
+    pub fn part_for(&self, entry: &Entry) -> Self {
+        let mut pending: Vec<_> = self.vote.into_iter().chain([entry.function]).collect();
+        let mut needed = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            if needed.insert(id) {
+                pending.extend(self.functions[id].callees());
+            }
+        }
+        let (mut functions, mut moved) = (Arena::default(), HashMap::new());
+        for id in needed {
+            let mut function = self.functions[id].clone();
+            function.redirect_calls(|callee| moved[&callee]);
+            moved.insert(id, functions.push(function));
+        }
+        Self {
+            records: self.records.clone(),
+            globals: self.globals.clone(),
+            functions,
+            entries: vec![Entry { function: moved[&entry.function], ..entry.clone() }],
+            vote: self.vote.map(|vote| moved[&vote]),
+        }
+    }
+
     /// Builds the functions anew, callees first. `rewrite` gets each with its calls already
     /// redirected, and may add functions before it.
     pub fn rebuild(&mut self, mut rewrite: impl FnMut(&mut Self, Function) -> Function) {
         let mut moved: Vec<Id<Function>> = Vec::new();
         for mut function in std::mem::take(&mut self.functions).into_values() {
-            walk_exprs_mut(&mut function.body, &mut |expr| {
-                if let ExprKind::Call(Callee::Function(callee), _) = &mut expr.kind {
-                    *callee = moved[callee.index()];
-                }
-            });
+            function.redirect_calls(|callee| moved[callee.index()]);
             let rewritten = rewrite(self, function);
             moved.push(self.functions.push(rewritten));
         }

@@ -5,6 +5,7 @@ mod exits;
 mod generic_pointers;
 mod globals;
 mod kernel_arguments;
+mod limits;
 mod lockstep;
 mod loop_steps;
 mod saturation;
@@ -32,7 +33,7 @@ pub fn run(
         return Ok((whole, interfaces));
     }
     for entry in std::mem::take(&mut module.entries) {
-        match run_all(&mut Module { entries: vec![entry.clone()], ..module.clone() }, target) {
+        match run_all(&mut module.part_for(&entry), target) {
             Ok(_) => module.entries.push(entry),
             Err(error) => diagnostics.extend(error.diagnostics),
         }
@@ -62,6 +63,7 @@ fn run_all(module: &mut Module, target: &Target) -> Result<Vec<Interface>, Error
     pass!(generic_pointers()?);
     pass!(saturation());
     pass!(loop_steps());
+    limits::run(module)?;
 
     let needs_whole_block =
         |(_, interface): &(_, &Interface)| target.split_blocks && interface.effects.synchronizes;

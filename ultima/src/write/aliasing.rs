@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::ir::{self, BinaryOp, Expr, ExprKind, Module, Type};
+use crate::ir::{self, BinaryOp, Expr, ExprKind, Module, Spaces, Type};
 
 #[derive(Default)]
 pub struct Aliasing {
@@ -11,6 +11,8 @@ pub struct Aliasing {
     pub targets: Vec<Type>,
     /// Those whose pointers are kept, so that any pointer to one may be such a pointer.
     pub kept: HashSet<Type>,
+    /// Whether a pointer to shared memory may be made from an integer.
+    pub forges_shared_pointers: bool,
 }
 
 impl Aliasing {
@@ -30,6 +32,9 @@ impl Aliasing {
                 self.targets.push(target.clone());
             }
             self.kept.extend((!is_dereferenced).then(|| target.clone()));
+        }
+        if let (ExprKind::Cast(operand), Some(to)) = (&expr.kind, expr.ty.as_pointer()) {
+            self.forges_shared_pointers |= to.spaces == Spaces::LOCAL && !operand.ty.is_pointer();
         }
         let passes_on = matches!(expr.kind, ExprKind::Deref(_))
             || is_dereferenced && matches!(expr.kind, ExprKind::Binary(BinaryOp::Add, ..));

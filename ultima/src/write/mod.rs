@@ -189,7 +189,12 @@ impl<'m> Writer<'m> {
         self.indent += 1;
         for global in self.globals_in(function, |storage| storage != Storage::Literal) {
             let name = self.namer.name(&names::identifier(&self.module.globals[global].name));
-            self.global(global, name);
+            self.global(global, name.clone());
+            // Intel's compiler otherwise assumes that no pointer made from an integer reaches it.
+            if self.aliasing.forges_shared_pointers {
+                let escape = self.namer.name(&format!("{name}_escapes"));
+                self.line(format!("__local void *volatile {escape} = (__local void *)&{name};"));
+            }
         }
         let ends_with_return = function.result == Type::Void
             && matches!(function.body.last(), Some(ir::Stmt::Return(_)));

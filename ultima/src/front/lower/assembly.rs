@@ -1,6 +1,6 @@
 //! `asm` statements.
 
-use libclang::{Cursor, Kind};
+use libclang::{Cursor, Kind, Position};
 
 use super::expressions::unescape;
 use super::{Lowerer, Question, Result, Syntax, Value};
@@ -17,7 +17,12 @@ struct Printed {
 impl<'u> Lowerer<'u> {
     pub(super) fn assembly(&mut self, statement: Cursor<'u>) -> Result<()> {
         let operands = statement.operands();
-        let printed = self.body.definition.and_then(|function| printed(function, statement));
+        if self.body.assembly.is_empty() {
+            self.body.assembly = self.body.definition.map(printed_lines).unwrap_or_default();
+        }
+        let position = statement.position();
+        let line = self.body.assembly.iter().find(|(at, _)| *at == position);
+        let printed = line.and_then(|(_, line)| printed(line));
         let printed = printed.filter(|printed| printed.operands.len() == operands.len());
         let Printed { template, operands: constraints } =
             printed.ok_or_else(|| statement.refuse("cannot read this `asm` statement"))?;
@@ -86,19 +91,21 @@ impl<'u> Lowerer<'u> {
     }
 }
 
-/// Finds a statement in its printed function, where each `asm` starts a line.
-fn printed(function: Cursor, statement: Cursor) -> Option<Printed> {
+/// Finds the statements in their printed function, where each `asm` starts a line.
+fn printed_lines<'u>(function: Cursor<'u>) -> Vec<(Option<Position<'u>>, String)> {
     let mut positions = Vec::new();
     function
         .walk(&mut |node| positions.extend((node.kind() == Kind::Asm).then(|| node.position())));
     let text = function.printed();
     let lines: Vec<_> = text.lines().filter(|line| line.trim_start().starts_with("asm ")).collect();
-    let index = positions
-        .iter()
-        .position(|at| *at == statement.position())
-        .filter(|_| lines.len() == positions.len())?;
+    if lines.len() != positions.len() {
+        return Vec::new();
+    }
+    positions.into_iter().zip(lines.into_iter().map(String::from)).collect()
+}
 
-    let mut rest = lines[index].split_once('(')?.1;
+fn printed(line: &str) -> Option<Printed> {
+    let mut rest = line.split_once('(')?.1;
     let template = String::from_utf8_lossy(&unescape(take_string(&mut rest)?)).into_owned();
     let mut operands = Vec::new();
     while let Some(start) = rest.find('"') {

@@ -30,7 +30,14 @@ pub struct Body<'u> {
     pub temporaries: Vec<Cleanup<'u>>,
     /// Whether clang should fold what it can, as in the initialiser of a global.
     pub folds: bool,
+    /// Where each `asm` statement is, and how clang prints it.
+    pub assembly: Vec<(Option<libclang::Position<'u>>, String)>,
     address_taken: HashSet<Id<Local>>,
+    /// The variables whose reads were put off past a write through a pointer, because none pointed
+    /// to them so far.
+    out_of_reach: HashSet<Id<Local>>,
+    /// Whether to put off no such read.
+    pub is_wary: bool,
 }
 
 impl Body<'_> {
@@ -48,8 +55,22 @@ impl Body<'_> {
             continue_depth: 0,
             temporaries: Vec::new(),
             folds: false,
+            assembly: Vec::new(),
             address_taken: HashSet::new(),
+            out_of_reach: HashSet::new(),
+            is_wary: false,
         }
+    }
+
+    /// Whether an address that was taken further down may come round a loop to such a write.
+    pub fn was_too_trusting(&self) -> bool {
+        let repeats = |stmt: &Stmt| matches!(stmt, Stmt::Loop(_) | Stmt::Goto(_));
+        !self.out_of_reach.is_disjoint(&self.address_taken)
+            && self.block.iter().any(|stmt| stmt.any(&repeats))
+    }
+
+    fn may_be_pointed_to(&self, id: Id<Local>) -> bool {
+        self.address_taken.contains(&id) || self.is_wary && !self.function.locals[id].is_temporary
     }
 }
 
@@ -110,7 +131,10 @@ impl<'u> Lowerer<'u> {
     }
 
     fn destroy_all(&mut self, objects: Vec<Cleanup<'u>>) -> Result<()> {
-        objects.into_iter().rev().try_for_each(|(place, ty)| self.destroy(place, ty))
+        // Going on after a failure gathers the probes of all of them.
+        let outcomes: Vec<_> =
+            objects.into_iter().rev().map(|(place, ty)| self.destroy(place, ty)).collect();
+        outcomes.into_iter().collect()
     }
 
     /// Runs `lower`, and then the destructors of the temporaries that it made.
@@ -270,20 +294,30 @@ impl<'u> Lowerer<'u> {
     }
 
     /// The value that `value` had at `mark`, whatever the later statements do.
-    pub(super) fn as_of(&mut self, mark: usize, value: Expr) -> Expr {
+    pub(super) fn as_of(&mut self, mark: usize, mut value: Expr) -> Expr {
+        // No variable can stand for an array inside braces.
+        if let (ExprKind::Aggregate(elements), Type::Array(..)) = (&mut value.kind, &value.ty) {
+            for element in elements.iter_mut().rev() {
+                *element = self.as_of(mark, element.take());
+            }
+            return value;
+        }
         let (mut assigned, mut writes_memory) = (HashSet::new(), false);
         ir::walk(&self.body.block[mark..], &mut |stmt| match stmt {
             Stmt::Assign(place, _) => {
                 let local = place.root().as_local();
-                writes_memory |= local.is_none_or(|id| self.body.address_taken.contains(&id));
+                writes_memory |= local.is_none_or(|id| self.body.may_be_pointed_to(id));
                 assigned.extend(local);
             }
             Stmt::Call(..) => writes_memory = true,
             _ => {}
         });
+        if !writes_memory && assigned.is_empty() {
+            return value;
+        }
         let changes = |read: &Expr| match &read.kind {
             ExprKind::Local(id) if assigned.contains(id) => true,
-            ExprKind::Local(id) => writes_memory && self.body.address_taken.contains(id),
+            ExprKind::Local(id) => writes_memory && self.body.may_be_pointed_to(*id),
             ExprKind::Call(ir::Callee::Function(id), _) => {
                 writes_memory && !self.effects[id.index()].is_uniform()
             }
@@ -292,8 +326,18 @@ impl<'u> Lowerer<'u> {
             }
             _ => writes_memory,
         };
-        if (writes_memory || !assigned.is_empty()) && reads_any(&value, &changes) {
+        if reads_any(&value, &changes) {
             return self.spill_at(mark, value);
+        }
+        let Body { out_of_reach, address_taken, function, .. } = &mut self.body;
+        let mut trust = |id: Id<Local>| {
+            let is_new = !address_taken.contains(&id) && !function.locals[id].is_temporary;
+            out_of_reach.extend(is_new.then_some(id));
+        };
+        if writes_memory {
+            value.walk(&mut |expr| expr.as_local().into_iter().for_each(&mut trust));
+        } else if reads_any(&value, &|read| read.as_local().is_none()) {
+            assigned.into_iter().for_each(trust);
         }
         value
     }

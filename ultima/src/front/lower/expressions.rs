@@ -151,6 +151,10 @@ impl<'u> Lowerer<'u> {
             Kind::Enumerator => self.folded(expression),
             Kind::Variable | Kind::Parameter | Kind::UnexposedDecl => self.variable(declaration),
             _ if declaration.is_function() => self.function_pointer(declaration),
+            _ if declaration.kind_name() == "OverloadedDeclRef" => Err(expression.refuse_with(
+                "a function that is overloaded or a template cannot be named inside braces",
+                "cast it to the type of the pointer",
+            )),
             _ => Err(expression.refuse("this name has no value")),
         }
     }

@@ -108,9 +108,16 @@ impl<'u> Lowerer<'u> {
             None => {}
         }
         self.functions.insert(definition, None);
-        let result = self
-            .build(|this| this.define(definition))
-            .map(|(function, ())| self.add_function(function));
+        let define = |this: &mut Self| {
+            this.define(definition)?;
+            if this.body.was_too_trusting() {
+                this.body = Body::new(Function::new("", Type::Void));
+                this.body.is_wary = true;
+                this.define(definition)?;
+            }
+            Ok(())
+        };
+        let result = self.build(define).map(|(function, ())| self.add_function(function));
         self.functions.insert(definition, Some(result.clone()));
         result
     }

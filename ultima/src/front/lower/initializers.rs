@@ -11,6 +11,7 @@ use super::calls::callee;
 use super::classes::Part;
 use super::expressions::string_bytes;
 use super::function_pointers::called_type;
+use super::moves::is_expiring;
 use super::{Lowerer, Question, Result, Syntax, Value};
 use crate::front::probes::spell;
 use crate::front::syntax::same_type;
@@ -172,7 +173,10 @@ impl<'u> Lowerer<'u> {
                 _ => self.call(inner, Some(place)).map(|_| None),
             },
             (Kind::Conditional, _) if !self.is_pinned(ty)? => self.rvalue(inner).map(Some),
-            _ => self.value(inner).and_then(|source| self.copy(place, ty, source, false)),
+            _ => {
+                let moves = is_expiring(initializer) && !initializer.ty().is_const();
+                self.value(inner).and_then(|source| self.copy(place, ty, source, moves))
+            }
         }
     }
 
@@ -203,7 +207,7 @@ impl<'u> Lowerer<'u> {
                 other if arguments.len() == 1 => other,
                 other => Value::Rvalue(self.load(other).map(|value| self.spill(value))?),
             };
-            values.push((value, argument.ty(), is_rvalue));
+            values.push((value, argument.ty(), is_rvalue || is_expiring(argument)));
         }
         self.construct_by_probe(place, ty, values, if is_list { "= {$}" } else { "= $" })
     }

@@ -11,6 +11,7 @@ mod functions;
 mod initializers;
 mod lambdas;
 mod loops;
+mod moves;
 mod objects;
 mod operators;
 mod printf;

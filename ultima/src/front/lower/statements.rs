@@ -8,7 +8,16 @@ use crate::ir::{Block, Case, Expr, ExprKind, Global, Qualifiers, Stmt, Storage, 
 
 impl<'u> Lowerer<'u> {
     pub(super) fn statement(&mut self, statement: Cursor<'u>) -> Result<()> {
-        self.statement_of_kind(statement).map_err(|error| error.at(statement.location()).into())
+        let depths = (self.body.objects.len(), self.body.break_depth, self.body.continue_depth);
+        match self.statement_of_kind(statement) {
+            // This lowering will be thrown away, and goes on only to gather more probes.
+            Err(_) if !self.probes.unanswered.is_empty() => {
+                self.body.objects.truncate(depths.0);
+                (_, self.body.break_depth, self.body.continue_depth) = depths;
+                Ok(())
+            }
+            outcome => outcome.map_err(|error| error.at(statement.location()).into()),
+        }
     }
 
     fn statement_of_kind(&mut self, statement: Cursor<'u>) -> Result<()> {

@@ -5,6 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use crate::ir::{self, ExprKind, Id, Module, Pointer, Record, Spaces, Type};
 
+/// The count can double with each class that points twice to the last, so larger ones are not followed.
+const MAX_POINTERS: usize = 256;
+
 pub struct Shapes {
     /// Records whose pointers are all exposed, and so are not counted.
     opaque: HashSet<Id<Record>>,
@@ -27,7 +30,9 @@ impl Shapes {
                 }
             });
         }
-        Self { opaque, counts: HashMap::new(), clones: HashMap::new() }
+        let mut shapes = Self { opaque, counts: HashMap::new(), clones: HashMap::new() };
+        module.records.ids().for_each(|id| _ = shapes.count(module, &Type::Record(id)));
+        shapes
     }
 
     pub fn is_opaque(&self, ty: &Type) -> bool {
@@ -46,6 +51,10 @@ impl Shapes {
                     .iter()
                     .map(|field| self.count(module, &field.ty))
                     .sum();
+                if count > MAX_POINTERS {
+                    self.opaque.insert(*id);
+                    return 0;
+                }
                 self.counts.insert(*id, count);
                 count
             }
