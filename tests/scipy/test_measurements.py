@@ -18,6 +18,7 @@ REGIONS = {
     "bytes": (SMALL.astype("B") * 30, np.array([240, 30, 300])),
     "sparse": ((SMALL.astype("q") - 3) * 10**12, np.array([-3, 5, 77, 0]) * 10**12),
     "fractions": (SMALL.astype("f") / 2, np.array([0.5, 0.75, 2], "f")),
+    "mask": (SMALL > 3, np.array([1, 0])),
     "broadcast": (SMALL[0], np.array([1, 2])),
 }
 every_region = pytest.mark.parametrize("regions", REGIONS)

@@ -15,6 +15,9 @@ static PREFILTER: Template = template!("prefilter" using "boundary", "wide");
 const PIECE_ON_CPU: usize = 128;
 const PIECE_ON_GPU: usize = 16;
 
+/// Beyond this length, `short_line_terms` are below the precision of float64.
+const SHORT_LINE: usize = 24;
+
 /// Filters a real image along one axis, into a new array of `dtype`.
 pub fn spline_filter(
     image: &Array,
@@ -39,7 +42,7 @@ pub fn spline_filter(
     let precision = if dtype == DType::Float32 { f32::EPSILON.into() } else { f64::EPSILON };
     let mut image = readable(image, image.dtype(), dtype)?;
     for z in poles(order) {
-        let is_short = boundary == Boundary::Reflect && extent <= piece;
+        let is_short = boundary == Boundary::Reflect && extent < SHORT_LINE;
         let terms = if is_short { short_line_terms(z, extent as i32) } else { [0.0; 4] };
         let pole = packed([z].into_iter().chain(terms), dtype);
         let reach = (precision / 2.0).log(z.abs()).ceil() as usize;
@@ -87,13 +90,10 @@ fn scaled_basis(order: usize, x: f64) -> f64 {
 }
 
 /// SciPy and CuPy start a reflected line from a sum over one period whose last term is the sum so
-/// far, and not the first sample. That shows in lines of `n` < 20. The change to the forward state is
-/// these three multiples of that state and of the end samples. The fourth carries it to the far end.
+/// far, and not the first sample. That shows in short lines. The change to the forward state is
+/// these three multiples of that state and of the end samples. The fourth takes it to the far end.
 fn short_line_terms(z: f64, n: i32) -> [f64; 4] {
     let (last, period) = (z.powi(2 * n - 1), z.powi(2 * n));
-    if last.abs() < f64::EPSILON {
-        return [0.0; 4];
-    }
     let share = last / (1.0 - period);
     [last, -share * (1.0 + last), -share * z.powi(n - 1), z.powi(n)]
 }

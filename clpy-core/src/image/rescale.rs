@@ -29,14 +29,16 @@ impl Spline {
             bail!(Value, "there must be axes to resample, among the image's {}", image.ndim());
         }
         let mut image = self.coefficients(image)?;
-        // The axes that shrink go first. The last axis is the dearest, so it goes where the image is smallest.
+        // Axes that shrink go first. The last is the dearest, and goes where the image is smallest.
         let mut stretches = stretches.to_vec();
         stretches.sort_by_key(|stretch| match stretch.count < image.shape()[stretch.axis] {
             true => stretch.axis,
             false => 2 * image.ndim() - stretch.axis,
         });
         for (done, stretch) in stretches.iter().enumerate() {
-            let out = if done + 1 == stretches.len() { self.out } else { self.work };
+            // Order 0 only moves values, so they can have their final dtype from the start.
+            let is_final = self.order == 0 || done + 1 == stretches.len();
+            let out = if is_final { self.out } else { self.work };
             image = Self { out, ..*self }.rescale_axis(&image, stretch)?;
         }
         Ok(image)

@@ -70,7 +70,7 @@ KERNEL prefilter(VIEW(T, image), global Real* out, long outer, long extent, long
             before = z * before + SAMPLE(first - k);
             after = z * after + SAMPLE(first + length - 1 + k);
         }
-        if (pole.of_state != 0) {
+        if (pole.of_state != 0 && first == 0) {
             const Reals change = pole.of_state * before + pole.of_first * SAMPLE(0) +
                                  pole.of_last * SAMPLE(extent - 1);
             before += change, after += pole.far_end * change;
