@@ -230,3 +230,11 @@ def test_where_and_clip():
         return xp.where(x > 0, x, 0), xp.where(n, 1, n), xp.clip(x, -1, x / 2), n.clip(None, 1000)
 
     assert_like_numpy(compute, sample((4, 5), "f"), sample(5, "b"))
+
+
+@pytest.mark.parametrize("dtype", "?bBiqQ")
+def test_division_by_a_power_of_two_rounds_down(dtype):
+    a = np.array([0, 1, -1, 7, -7, -8, 127, -128, 2**63 - 1, -(2**63)]).astype(dtype)
+    assert_like_numpy(lambda xp, a: [f for n in (1, 2, 8, 64) for f in (a // n, a % n)], a)
+    with pytest.raises(OverflowError):
+        cp.asarray(a, "b") % 128

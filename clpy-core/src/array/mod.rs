@@ -7,6 +7,7 @@ mod exchange;
 mod indexed;
 mod launch;
 mod reduce;
+mod shortcuts;
 mod transfer;
 mod ufunc;
 mod view;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Array, Order};
+use super::{Array, Order, shortcuts};
 use crate::device::Device;
 use crate::error::bail;
 use crate::graph::{Effect, Operand};
@@ -94,34 +94,12 @@ impl Ufunc {
         let types: SmallVec<[_; 4]> = inputs.iter().map(Input::operand_type).collect();
         let op = self.resolve(&types, options.dtype)?;
         match inputs {
-            &[base @ Input::Array(_), Input::Number(exponent)]
-                if std::ptr::eq(self, &*ops::POWER) =>
-            {
-                power(op, base, exponent, options)
+            &[first @ Input::Array(_), Input::Number(number)] => {
+                shortcuts::call(self, op, (first, number), options)
             }
             _ => op.call(inputs, options),
         }
     }
-}
-
-/// Common powers are products or roots, as in NumPy: many times faster, and as exact.
-fn power(
-    op: &'static Loop,
-    base: Input,
-    exponent: Number,
-    options: Options,
-) -> Result<SmallVec<[Array; 1]>> {
-    let dtype = op.outputs[0];
-    let shortcut: &Ufunc = match exponent.parts() {
-        (1.0, 0.0) => &ops::POSITIVE,
-        (2.0, 0.0) => &ops::SQUARE,
-        (3.0, 0.0) => &ops::CUBE,
-        (4.0, 0.0) => &ops::FOURTH_POWER,
-        (0.5, 0.0) if dtype.is_inexact() => &ops::SQRT,
-        (-1.0, 0.0) if dtype.is_inexact() => &ops::RECIPROCAL,
-        _ => return op.call(&[base, Input::Number(exponent)], options),
-    };
-    shortcut.resolve(&[OperandType::Strong(dtype)], None)?.call(&[base], options)
 }
 
 impl Loop {

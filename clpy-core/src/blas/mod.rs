@@ -141,6 +141,12 @@ fn fuses(a: &Array, b: &Array, shape: &[usize]) -> Result<bool> {
     let (thinnest, work) = (rows.min(columns), results.saturating_mul(k));
     Ok(match (method::forced()?.is_some(), Device::current()?.is_cpu()) {
         (true, _) => thinnest == 1,
+        // Our kernels first copy a complex operand to twice its size.
+        (false, _)
+            if k.max(thinnest) <= 4 && (a.dtype().is_complex() || b.dtype().is_complex()) =>
+        {
+            true
+        }
         (false, true) if m * n > 1 && cpu::is_tiny_stack(results / (m * n), [m, n, k]) => false,
         (false, true) => thinnest == 1 || work <= 1 << 10,
         (false, false) => thinnest <= 4 || rows * columns <= 1 << 8 || work <= 1 << 20,
