@@ -6,6 +6,7 @@ import signal
 import sys
 from pathlib import Path
 
+import dask
 import dask.array as da
 import numpy as np
 from distributed import Client, wait
@@ -35,6 +36,8 @@ def compare(result, expected):
 
 def main(folder):
     host = np.random.default_rng(0).integers(9, size=(40, 40))
+    # On a busy machine, a restart can outlast the cluster's usual patience.
+    dask.config.set({"distributed.deploy.lost-worker-timeout": "300s"})
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": folder}
     with LocalDeviceCluster(2, **options) as cluster, Client(cluster) as client:
         report = {"count": cp.cuda.runtime.getDeviceCount(), "devices": devices(client)}
