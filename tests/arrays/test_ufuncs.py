@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from support import DTYPES, assert_like_numpy, assert_matches, every_dtype, sample
+from support import DTYPES, LARGE, assert_like_numpy, assert_matches, every_dtype, sample
 
 import clpy as cp
 
@@ -238,3 +238,13 @@ def test_division_by_a_power_of_two_rounds_down(dtype):
     assert_like_numpy(lambda xp, a: [f for n in (1, 2, 8, 64) for f in (a // n, a % n)], a)
     with pytest.raises(OverflowError):
         cp.asarray(a, "b") % 128
+
+
+@pytest.mark.parametrize("dtype", "qQ")
+@pytest.mark.parametrize("bits", [20, 49, 50, 51, 52, 62])
+def test_wide_integers_divide_exactly_at_every_size(dtype, bits):
+    random = np.random.default_rng(bits)
+    b = random.integers(-(2**bits), 2**bits, LARGE) >> random.integers(0, bits, LARGE)
+    a = random.integers(-(2**bits), 2**bits, LARGE) // (b | 1) * b + random.integers(-1, 2, LARGE)
+    a, b = (abs(x).astype(dtype) if dtype == "Q" else x for x in (a, b))
+    assert_like_numpy(lambda xp, a, b: (a // b, a % b), a, b)

@@ -339,7 +339,7 @@ impl Source {
     }
 
     /// Processors divide integers one lane at a time, and floats all at once. A correctly rounded
-    /// float64 quotient of numbers below 2^52 truncates to the exact one.
+    /// float64 quotient of numbers below 2^51 truncates to the exact one.
     fn integer_division(
         &mut self,
         quotient: bool,
@@ -352,14 +352,22 @@ impl Source {
         if !self.fp64 || width.is_scalar() {
             return plain;
         }
-        let [x, y] = [a, b].map(|value| width.convert(Type::F64, value));
-        let holder = if ty.size() == 8 || ty == Type::U32 { Type::I64 } else { Type::I32 };
-        let whole = width.convert(ty, &width.convert(holder, &format!("{x} / {y}")));
-        let by_float = if quotient { whole } else { format!("{a} - {whole} * {b}") };
-        match ty.size() {
-            8 => format!("all(fabs({x}) + fabs({y}) < 0x1p52) ? {by_float} : {plain}"),
-            _ => by_float,
+        let by_float =
+            |whole: String| if quotient { whole } else { format!("{a} - {whole} * {b}") };
+        if ty.size() < 8 {
+            let [x, y] = [a, b].map(|value| width.convert(Type::F64, value));
+            let holder = if ty == Type::U32 { Type::I64 } else { Type::I32 };
+            return by_float(width.convert(ty, &width.convert(holder, &format!("{x} / {y}"))));
         }
+        // Drivers convert 64-bit integers slowly. Added to 1.5 * 2^52, one is a float's low bits.
+        let (shift, bits) = ("0x1.8p52", "0x4338000000000000UL");
+        let [a, b] = [a, b].map(|value| width.bitcast(Type::U64, value));
+        let [x, y] = [&a, &b].map(|value| width.bitcast(Type::F64, &format!("{value} + {bits}")));
+        let float = format!("trunc(({x} - {shift}) / ({y} - {shift})) + {shift}");
+        let whole = width.bitcast(ty, &format!("{} - {bits}", width.bitcast(Type::U64, &float)));
+        let least = if ty == Type::I64 { 1_u64 << 50 } else { 0 };
+        let are_small = format!("all(({a} + {least}UL | {b} + {least}UL) < {}UL)", 1_u64 << 51);
+        format!("{are_small} ? {} : {plain}", by_float(whole))
     }
 
     /// Calls a function of one parameter, `x`.

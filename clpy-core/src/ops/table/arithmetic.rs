@@ -80,12 +80,14 @@ fn floor_divmod(a: Value, b: Value) -> (Value, Value) {
     } else {
         truncated_divmod(a, b)
     };
-    let overshot = rest.ne(0) & (rest.lt(0) ^ b.lt(0));
-    let (quotient, rest) =
-        (quotient.unless(overshot, quotient - 1), rest.unless(overshot, rest + b));
+    let overshot = |rest: Value| rest.ne(0) & (rest.lt(0) ^ b.lt(0));
+    let floored_rest = rest.unless(overshot(rest), rest + b);
     if !a.ty.is_float() {
-        return (quotient, rest);
+        // This way a quotient alone takes one division.
+        let is_over = overshot(a - quotient * b) & b.ne(0);
+        return (quotient.unless(is_over, quotient - 1), floored_rest);
     }
+    let (quotient, rest) = (quotient.unless(overshot(rest), quotient - 1), floored_rest);
     // The quotient is a whole number but for rounding error.
     let whole = quotient.floor();
     let whole = whole.unless((quotient - whole).gt(0.5), whole + 1.0);
