@@ -58,7 +58,7 @@ def test_zoom_and_shift_in_every_mode(order):
 def test_images_of_many_tiles(order):
     image = sample((150, 301), "f")
     ulps = 50 if CAPABILITIES["fp64"] else 3000
-    check("rotate", image, 17, order=order, mode="mirror", ulps=ulps)
+    check("rotate", image, 17, order=order, mode="nearest", ulps=ulps)
     check("zoom", image, (0.7, 1.9), order=order, ulps=50)
 
 

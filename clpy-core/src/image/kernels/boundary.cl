@@ -10,9 +10,11 @@
 INLINE long folded(long index, long extent, int mode) {
     if ((ulong)index < (ulong)extent) return index;
     if (mode == CONSTANT) return -1;
-    if (mode == NEAREST || extent == 1) return index < 0 ? 0 : extent - 1;
+    // Mesa 22 takes `index < 0` to be false for an index that was widened from 32 bits.
+    const bool is_before = index < extent;
+    if (mode == NEAREST || extent == 1) return is_before ? 0 : extent - 1;
     long period = mode == WRAP ? extent : 2 * (extent - (mode == MIRROR));
-    long phase = index < 0 ? index + period : index;
+    long phase = is_before ? index + period : index;
     // Only an index that is more than a period away needs the slow division.
     if ((ulong)phase >= (ulong)period) {
         phase %= period;
