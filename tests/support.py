@@ -1,5 +1,6 @@
 """What the tests share. NumPy is the oracle."""
 
+import json
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import clpy as cp
 
 CAPABILITIES = cp.cuda.Device().capabilities
 DTYPES = [np.dtype(code) for code in "?bBhHiIqQefdFD"]
+IS_CPU = json.loads(cp._native.Device(0).describe())["kind"] == "cpu"
 LARGE = CAPABILITIES["interpret_up_to"] + 1001
 """A size that is always compiled, and that no vector width divides."""
 

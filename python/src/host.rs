@@ -34,7 +34,11 @@ pub fn install(py: Python) -> PyResult<()> {
     host::install(Host {
         prefixes: std::iter::once(prefix).chain(user).collect(),
         blocking: |work| Python::attach(|py| py.detach(work)),
-        poll: || Python::attach(|py| py.check_signals()).map_err(|error| Arc::new(error) as _),
+        // A daemon thread may still be waiting after Python has stopped.
+        poll: || match Python::try_attach(|py| py.check_signals()) {
+            Some(Err(raised)) => Err(Arc::new(raised)),
+            _ => Ok(()),
+        },
         origin: || Python::attach(origin).unwrap_or_default(),
         describe: |origin| Python::attach(|py| describe(py, origin)),
     });

@@ -1,8 +1,10 @@
 """Running out of memory raises, spoils no array, and does not get in the way of later work."""
 
+import sys
+
 import numpy as np
 import pytest
-from support import assert_matches, run_code, sample
+from support import IS_CPU, assert_matches, run_code, sample
 
 import clpy as cp
 
@@ -91,6 +93,22 @@ def test_memory_that_only_pending_work_holds_is_won_back(pool):
     for make in (lambda: cp.ones(3 * MIB, "b"), lambda: cp.asarray(np.ones(3 * MIB, "b"))):
         total = cp.asarray(np.ones(3 * MIB, "b")).sum()
         assert make().get().all() and total == 3 * MIB
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not IS_CPU, reason="needs /proc and a CPU")
+def test_memory_that_the_system_refuses():
+    code = """
+        import resource
+        kept = cp.ones(1000, "i").cumsum()
+        kept.get()
+        in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + (400 << 20), resource.RLIM_INFINITY))
+        try:
+            cp.empty(900 << 20, "b")
+        except cp.cuda.memory.OutOfMemoryError:
+            print(kept.max())
+        """
+    assert run_code(code) == "1000"
 
 
 def add_shifted(xp, x):

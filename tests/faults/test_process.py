@@ -1,18 +1,14 @@
 """Ctrl-C, the end of the process, and child processes."""
 
-import json
 import os
 import signal
 import sys
 
 import pytest
-from support import run_code, run_python
-
-import clpy as cp
+from support import IS_CPU, run_code, run_python
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses signals and fork")
 
-IS_CPU = json.loads(cp._native.Device(0).describe())["kind"] == "cpu"
 SUM = "print(cp.arange(10).sum())"
 CTRL_C_SOON = """
         import os, signal, threading
@@ -68,19 +64,20 @@ def test_ctrl_c_ends_the_wait_for_a_build_which_exit_lets_finish(run_with_faults
     assert len(list(tmp_path.iterdir())) == 2
 
 
+@pytest.mark.skipif(not IS_CPU, reason="an endless kernel can freeze a display")
 @pytest.mark.parametrize("ending", ["x.get()", "pass"])
 def test_ctrl_c_ends_a_process_whose_kernel_never_does(ending):
-    code = f"""if True:{CTRL_C_SOON}
-        import clpy as cp, subprocess
+    code = f"""if True:
+        import os, signal, subprocess, clpy as cp
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         spin = "kernel void spin(volatile global int *x) {{ while (*x == 0); }}"
         x = cp.zeros(1, "i")
         cp.RawKernel(spin, "spin", backend="opencl")((1,), (1,), (x,))
-        # Python may have stopped its own threads by the time that the signal comes.
-        subprocess.Popen(f"sleep 0.5; kill -INT {{os.getpid()}}", shell=True)
+        # On a slow machine, the first may come while Python is stopping, and be ignored.
+        sender = f"for _ in 1 2 3 4 5 6 7 8; do sleep 0.5; kill -INT {{os.getpid()}} || exit; done"
+        subprocess.Popen(sender, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         {ending}
         """
-    if not IS_CPU:
-        pytest.skip("an endless kernel can freeze a display")
     assert run_python("-c", code, check=False).returncode == -signal.SIGINT
 
 

@@ -119,7 +119,10 @@ impl Capabilities {
                 max_group_size
             },
             local_memory: size(query::CL_DEVICE_LOCAL_MEM_SIZE),
-            global_memory: size(query::CL_DEVICE_GLOBAL_MEM_SIZE),
+            global_memory: match size(query::CL_DEVICE_GLOBAL_MEM_SIZE) {
+                memory if is_cpu => share_of_host_memory(memory),
+                memory => memory,
+            },
             max_buffer_size: size(query::CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             max_argument_bytes: size(query::CL_DEVICE_MAX_PARAMETER_SIZE).min(if is_cpu {
                 usize::MAX
@@ -196,4 +199,12 @@ impl Capabilities {
             _ => unreachable!("a struct of numbers serialises to an object"),
         }
     }
+}
+
+/// A CPU's driver reports all the machine's memory. The system would kill a process that used it
+/// all, or more than its container has, before any allocation failed.
+fn share_of_host_memory(reported: usize) -> usize {
+    let files = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    let limits = files.map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok());
+    limits.into_iter().flatten().fold(reported, usize::min) / 8 * 7
 }
