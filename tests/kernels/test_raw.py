@@ -4,12 +4,13 @@ import pickle
 
 import numpy as np
 import pytest
-from support import masked, run_code, sample
+from support import CAPABILITIES, masked, run_code, sample
 
 import clpy as cp
 from clpy.cuda.compiler import CompileException
 
 pytestmark = pytest.mark.portable
+needs_addresses = pytest.mark.skipif(not CAPABILITIES["fixed_addresses"], reason="none are fixed")
 
 SOURCE = r"""
 struct Line { float slope; char tag; int offset; };
@@ -84,6 +85,7 @@ def test_module_variables():
     assert (out.tolist(), calls.tolist()) == ([5, 66, 7], [3])
 
 
+@needs_addresses
 def test_a_table_of_addresses():
     first, second = cp.arange(2, dtype="i"), cp.arange(4, dtype="i")
     table = cp.asarray([first.data.ptr, second[2:].data.ptr], "Q")
@@ -226,6 +228,7 @@ def test_opencl_source():
         cp.RawKernel("kernel void k() { x = 1; }", "k", backend="opencl").compile()
 
 
+@needs_addresses
 def test_cstruct_is_a_carray():
     source = """
         #include <cupy/carray.cuh>
