@@ -62,8 +62,11 @@ fn run(
         Ok(serde_json::from_slice(&output.unwrap_or_default()).unwrap_or_else(|_| {
             let errors = errors.join().unwrap_or_default();
             let reason = String::from_utf8_lossy(&errors);
-            Err(Diagnostic::error(format!("the translator stopped ({status}) {}", reason.trim()))
-                .into())
+            Err(Diagnostic::error(match reason.trim().strip_prefix("error: ") {
+                Some(limit) => limit.into(),
+                None => format!("the translator stopped ({status}) {}", reason.trim()),
+            })
+            .into())
         }))
     })
 }

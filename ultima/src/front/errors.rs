@@ -151,6 +151,7 @@ fn classify<'u>(
     for declaration in declarations {
         if is_class(declaration) {
             classify(declaration.children(), device, host);
+            continue;
         }
         let attributes = [Kind::CudaDevice, Kind::CudaGlobal, Kind::CudaConstant, Kind::CudaShared];
         let is_device = declaration.kind_name() == "StaticAssert"

@@ -32,6 +32,8 @@ pub struct Body<'u> {
     pub folds: bool,
     /// Where each `asm` statement is, and how clang prints it.
     pub assembly: Vec<(Option<libclang::Position<'u>>, String)>,
+    /// The initialisations whose probes are being lowered.
+    pub probed: HashSet<Cursor<'u>>,
     address_taken: HashSet<Id<Local>>,
     /// The variables whose reads were put off past a write through a pointer, because none pointed
     /// to them so far.
@@ -56,6 +58,7 @@ impl Body<'_> {
             temporaries: Vec::new(),
             folds: false,
             assembly: Vec::new(),
+            probed: HashSet::new(),
             address_taken: HashSet::new(),
             out_of_reach: HashSet::new(),
             is_wary: false,

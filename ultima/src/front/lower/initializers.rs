@@ -233,10 +233,15 @@ impl<'u> Lowerer<'u> {
             &format!("how to initialise `{}`", ty.name()),
         )?;
         self.bind(&answer.parameters, arguments.into_iter().map(|(value, ..)| value));
-        match answer.statements.first().and_then(|variable| variable.initializer()) {
-            Some(initializer) => self.initialize(place, ty, initializer),
-            None => Ok(None),
+        let Some(&variable) = answer.statements.first() else { return Ok(None) };
+        let Some(initializer) = variable.initializer() else { return Ok(None) };
+        // For a class with an error in it, clang chooses no constructor, and the answer is the question.
+        if !self.body.probed.insert(variable) {
+            return Err(variable.refuse(format!("cannot tell how to initialise `{}`", ty.name())));
         }
+        let value = self.initialize(place, ty, initializer);
+        self.body.probed.remove(&variable);
+        value
     }
 
     /// libclang shows a list as it is written: with braces left out, and without conversions.
