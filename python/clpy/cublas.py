@@ -38,7 +38,7 @@ def _same_shapes(a: ndarray, b: ndarray) -> None:
 def _times(factor: Any, a: ndarray) -> ndarray:
     if isinstance(factor, ndarray):
         return factor.reshape(()).astype(a.dtype, copy=False) * a
-    return numpy.asarray(factor).item() * a  # type: ignore[no-any-return]
+    return numpy.asarray(factor).item() * a
 
 
 def _oriented(trans: str | int, a: ndarray) -> ndarray:
@@ -93,8 +93,8 @@ def nrm2(x: ndarray, out: Any = None) -> Any:
     sizes = _sizes(x)
     largest = sizes.max() if x.size else sizes.sum()
     scale = clpy.where(clpy.isfinite(largest) & (largest > 0), largest, 1)
-    squares = sum((part / scale) ** 2 for part in parts_of(x))
-    return _scalar_result(scale * clpy.sqrt(clpy.sum(squares)), out)
+    squares = sum(((part / scale) ** 2).sum() for part in parts_of(x))
+    return _scalar_result(scale * clpy.sqrt(squares), out)
 
 
 def dotu(x: ndarray, y: ndarray, out: Any = None) -> Any:
@@ -232,4 +232,4 @@ def batched_gesv(a: ndarray, b: ndarray) -> ndarray:
     sides = b[..., None] if device_array(b).ndim < device_array(a).ndim else b
     if sides.shape[:-1] != a.shape[:-1]:
         raise ValueError(f"b has shape {b.shape}, which does not fit {a.shape}")
-    return clpy.linalg.solve(a, sides).reshape(b.shape)  # type: ignore[no-any-return]
+    return clpy.linalg.solve(a, sides).reshape(b.shape)

@@ -6,6 +6,7 @@ import warnings
 from clpy import arange, exp, ndarray
 from clpy._arguments import device_array
 
+from ..special._ufuncs import loggamma, poch
 from ._fourier import irfft, rfft
 
 __all__ = ["fht", "ifht"]
@@ -18,11 +19,9 @@ def _is_pole(x: float) -> bool:
 
 def _spectrum(n: int, dln: float, mu: float, offset: float, bias: float, inverse: bool) -> ndarray:
     """What the transform multiplies each frequency by, or the inverse divides it by."""
-    from .. import special
-
     above, below = (mu + 1 + bias) / 2, (mu + 1 - bias) / 2
     height = arange(n // 2 + 1) * (1j * math.pi / (n * dln))
-    ratio = special.loggamma(above + height) - special.loggamma(below - height)
+    ratio = loggamma(above + height) - loggamma(below - height)
     spectrum: ndarray = exp(ratio + bias * math.log(2) + 2 * (math.log(2) - offset) * height)
     if n % 2 == 0:
         spectrum.imag[-1] = 0
@@ -31,7 +30,7 @@ def _spectrum(n: int, dln: float, mu: float, offset: float, bias: float, inverse
         warnings.warn(f"singular {direction}: the mean is dropped; try another bias", stacklevel=4)
         spectrum[0] = math.inf if inverse else 0
     elif _is_pole(above) or _is_pole(below):
-        spectrum[0] = 2**bias * special.poch(below, bias)
+        spectrum[0] = 2**bias * poch(below, bias)
     return spectrum
 
 

@@ -92,7 +92,7 @@ def _lengths_by_axis(x: ndarray, s: Several, axes: Several) -> dict[int, int]:
     lengths = as_lengths(s)
     if axes is None and lengths is not None:
         axes = range(-len(lengths), 0)
-    chosen = some_axes(axes, x.ndim)  # type: ignore[arg-type]
+    chosen = some_axes(axes, x.ndim)
     if lengths is not None and len(lengths) != len(chosen):
         raise ValueError(f"s has {len(lengths)} lengths, but there are {len(chosen)} axes")
     pairs = zip(chosen, lengths or [None] * len(chosen), strict=True)

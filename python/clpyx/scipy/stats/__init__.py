@@ -6,6 +6,7 @@ from clpy import broadcast_arrays, ndarray
 from clpy._arguments import device_array
 
 from .._unbuilt import missing_names
+from ..special._ufuncs import entr, rel_entr
 
 __all__ = ["entropy"]
 
@@ -16,8 +17,6 @@ def entropy(
     pk: ndarray, qk: ndarray | None = None, base: float | None = None, axis: int | None = 0
 ) -> ndarray:
     """The Shannon entropy of `pk`, or its divergence from `qk`. Both are scaled to sum to 1."""
-    from .. import special
-
     given = [device_array(each) for each in (pk, qk) if each is not None]
     if any(each.dtype.kind == "c" for each in given):
         raise TypeError("probabilities cannot be complex")
@@ -25,5 +24,5 @@ def entropy(
         raise ValueError(f"base must be positive, not {base}")
     weights = [each.astype("f" if each.dtype.char in "eEf" else "d") for each in given]
     shares = [each / each.sum(axis, keepdims=True) for each in broadcast_arrays(*weights)]
-    total: ndarray = (special.entr if qk is None else special.rel_entr)(*shares).sum(axis)
+    total: ndarray = (entr if qk is None else rel_entr)(*shares).sum(axis)
     return total if base is None else total / math.log(base)
