@@ -62,6 +62,10 @@ def __getattr__(name: str) -> _typing.Any:
         "utils",
     ):
         return _importlib.import_module(f".{name}", __name__)
+    if name == "__all__":
+        # `from cupy import *` brings these subpackages, whether or not they have been used yet.
+        public = {each for each in globals() if not each.startswith("_")}
+        return sorted(public | {"fft", "linalg", "polynomial", "random", "testing"})
     if name == "special":
         # Where SciPy's array API mode looks for a namespace's special functions.
         return _importlib.import_module("clpyx.scipy.special")

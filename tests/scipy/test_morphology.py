@@ -99,6 +99,7 @@ def test_grey_operators(name, dtype):
         check(name, x, structure=heights.round(), **options)
 
 
-def test_top_hats_of_booleans():
-    for name in ("white_tophat", "black_tophat"):
-        check(name, blobs((20, 30)), 3)
+@pytest.mark.parametrize("name", ["grey_erosion", "grey_opening", "white_tophat", "black_tophat"])
+def test_grey_operators_on_booleans(name):
+    check(name, blobs((20, 30)), 3)
+    check(name, blobs((20, 30)), structure=np.ones((3, 3)))

@@ -49,3 +49,7 @@ def test_entropy():
     assert_matches(ours(given, cp.asarray(q), 2, 1), theirs(p, q, 2, 1), 16, 1)
     assert_matches(given, p)
     assert_matches(ours(cp.arange(5)), theirs(np.arange(5)), 16)
+
+
+def test_a_star_import_has_the_subpackages_that_scipy_looks_for():
+    run_python("-c", "from clpy import *; testing.assert_allclose(linalg.norm(ones(4, 'f')), 2)")

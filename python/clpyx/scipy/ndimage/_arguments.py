@@ -10,7 +10,7 @@ from typing import Any
 import numpy
 
 from clpy import ndarray
-from clpy._arguments import device_array, some_axes
+from clpy._arguments import device_array, integers
 from clpy._typing import Axes, DType
 
 Output = ndarray | DType | None
@@ -44,7 +44,12 @@ def chosen_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
     """Distinct axes, counted from the first. `None` stands for all."""
     if not (axes is None or isinstance(axes, Iterable) or numpy.isscalar(axes)):
         raise ValueError("axes must be an integer, several integers, or None")
-    return some_axes(axes, ndim)
+    given = range(ndim) if axes is None else integers(axes)
+    if any(not -ndim <= axis < ndim for axis in given):
+        raise numpy.exceptions.AxisError(f"axes {given} are out of range for {ndim} dimensions")
+    if len({axis % ndim for axis in given}) < len(given):
+        raise ValueError(f"axes must be unique, unlike {given}")
+    return tuple(axis % ndim for axis in given)
 
 
 def output_dtype(

@@ -1,10 +1,9 @@
 """Morphology of sets: every element that is not zero belongs to one."""
 
 import itertools
-import numbers
 import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy
 
@@ -15,6 +14,7 @@ from clpy._native import Window
 from clpy._typing import Axes
 
 from ._arguments import Output, chosen_axes, for_each_axis, output_dtype, written
+from ._labelling import label
 from ._structures import neighbourhood
 from ._windows import (
     HostArray,
@@ -46,7 +46,7 @@ def _structure_from(structure: Any, count: int) -> HostArray:
     """As in CuPy, an integer or a flat sequence is the shape of a box."""
     if structure is None:
         return neighbourhood(count, 1)
-    if isinstance(structure, numbers.Integral | tuple | list) and numpy.ndim(structure) <= 1:
+    if not isinstance(structure, ndarray | numpy.ndarray) and numpy.ndim(structure) <= 1:
         return numpy.ones(for_each_axis(structure, count, "structure"), bool)
     return on_host(structure, bool)
 
@@ -102,9 +102,7 @@ def _dilation(input: ndarray, structure: Any, origin: Integers, axes: Axes) -> _
 
 def _flooded(x: ndarray, mask: ndarray, neighbours: HostArray) -> ndarray:
     """Fills each connected part of `mask` that holds an element of `x`."""
-    from . import label
-
-    labels, count = label(mask, clpy.asarray(neighbours))
+    labels, count = cast(tuple[ndarray, int], label(mask, clpy.asarray(neighbours)))
     is_reached = clpy.zeros(count + 1, bool)
     is_reached[labels[x]] = True
     return clpy.where(mask, is_reached[labels], x)

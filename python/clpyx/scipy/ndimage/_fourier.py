@@ -85,7 +85,7 @@ def _ellipsoid(cycles: list[ndarray]) -> list[ndarray]:
     square = math.pi**2 * sum((x * x for x in cycles[1:]), cycles[0] * cycles[0])
     r = clpy.sqrt(square)
     if len(cycles) == 2:
-        from ..special import j1
+        from ..special._ufuncs import j1
 
         return [clpy.where(r == 0, 1, 2 * j1(r) / r)]
     # Near zero the difference cancels, and its series takes over.

@@ -61,6 +61,12 @@ def _array_dtype(input: ndarray, output: Output) -> Type:
     return _dtype_of(input, output if isinstance(output, ndarray | numpy.ndarray) else None)
 
 
+def _chained(first: _Operator, second: _Operator, input: ndarray, output: Output) -> ndarray:
+    """Between the two, SciPy's booleans hold whatever bytes the heights have made of them."""
+    dtype = _dtype_of(input, output)
+    return second(first(input, "B" if input.dtype == bool else None), dtype)
+
+
 def _difference(a: ndarray, b: ndarray, out: ndarray) -> ndarray:
     return (clpy.bitwise_xor if a.dtype == b.dtype == bool else clpy.subtract)(a, b, out=out)
 
@@ -113,7 +119,7 @@ def grey_opening(
 ) -> ndarray:
     """Erodes and then dilates, which levels the peaks that are smaller than the window."""
     erode, dilate = _operators(size, footprint, structure, mode, cval, origin, axes)
-    return dilate(erode(input, None), output)
+    return written(_chained(erode, dilate, input, output), output)
 
 
 def grey_closing(
@@ -130,7 +136,7 @@ def grey_closing(
 ) -> ndarray:
     """Dilates and then erodes, which fills the pits that are smaller than the window."""
     erode, dilate = _operators(size, footprint, structure, mode, cval, origin, axes)
-    return erode(dilate(input, None), output)
+    return written(_chained(dilate, erode, input, output), output)
 
 
 def morphological_gradient(
@@ -186,7 +192,7 @@ def white_tophat(
 ) -> ndarray:
     """The image less its opening: the small peaks."""
     erode, dilate = _operators(size, footprint, structure, mode, cval, origin, axes)
-    opened = dilate(erode(input, None), _dtype_of(input, output))
+    opened = _chained(erode, dilate, input, output)
     return written(_difference(input, opened, out=opened), output)
 
 
@@ -204,5 +210,5 @@ def black_tophat(
 ) -> ndarray:
     """The closing less the image: the small pits."""
     erode, dilate = _operators(size, footprint, structure, mode, cval, origin, axes)
-    closed = erode(dilate(input, None), _dtype_of(input, output))
+    closed = _chained(dilate, erode, input, output)
     return written(_difference(closed, input, out=closed), output)

@@ -51,7 +51,11 @@ def _along_lines(
     input: ndarray, windows: Sequence[Window], is_maximum: bool, cval: float, output: Output
 ) -> ndarray:
     """Here SciPy compares with `cval` itself, even if the image's dtype cannot hold it."""
-    dtype, result, cval = output_dtype(output, input.dtype, input.shape), input, on_host(cval)[()]
+    dtype, result, cval = (
+        output_dtype(output, input.dtype, input.shape),
+        input,
+        on_host(cval).item(),
+    )
     for window in windows:
         work = _comparing_dtype(result.dtype)
         if as_element(cval, work).item() != cval and not (work.kind == "f" and work == dtype):
@@ -74,8 +78,8 @@ def _over_heights(
 
     def extreme(part: slice, dtype: Type) -> ndarray:
         added = heights[part] if dtype.kind == "f" else heights[part].astype("q")
-        window, added = Window(sweeps, taps[part]), clpy.asarray(added.astype(dtype))
-        return window.extreme(image, is_maximum, added, fill.astype(dtype), dtype)
+        window, raised = Window(sweeps, taps[part]), clpy.asarray(added.astype(dtype))
+        return window.extreme(image, is_maximum, raised, fill.astype(dtype), dtype)
 
     if work.kind == "f":
         return extreme(slice(None), work)
@@ -125,6 +129,8 @@ def extreme_filter(
         if heights.shape != footprint.shape:
             raise RuntimeError("structure and footprint must have the same shape")
         result = _over_heights(input, sweeps, footprint, heights, is_maximum, fill)
+        if dtype.kind == "b":
+            result = result.astype("B")  # SciPy truncates a boolean result like a byte.
     return written(result.astype(dtype, copy=False), output)
 
 

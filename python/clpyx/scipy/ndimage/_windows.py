@@ -164,7 +164,7 @@ Pass = Callable[[ndarray, float, Type], ndarray]
 
 def in_turn(input: ndarray, passes: Sequence[Pass], cval: complex, dtype: Type) -> ndarray:
     """Applies linear filters one after another, rounding to `dtype` after each."""
-    fill = on_host(cval)[()]
+    fill = on_host(cval).item()
     # SciPy truncates a boolean result like a byte.
     kept = numpy.dtype("B") if dtype.kind == "b" else real_dtype(dtype)
 
