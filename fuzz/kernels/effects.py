@@ -51,7 +51,8 @@ class Effects(Values):
                 value = self.binary(operand(), operand(), self.pick("<<", ">>"))
             case 8:
                 pair = [operand(), self.literal(self.value(scope, 0).kind)]
-                value = self.binary(*self.random.sample(pair, 2))
+                pair = self.random.sample(pair, 2)
+                value = self.binary(pair[0], pair[1])
             case 9:
                 value = self.unary(operand())
             case 10:

@@ -154,7 +154,7 @@ class Scope:
     """Those that may be changed, each with the places that outlive it."""
     jumps: list[str] = field(default_factory=list)
     uses_goto: bool = False
-    """ultima refuses `goto` beside destructors and barriers, so a function has one or the others."""
+    """ultima refuses `goto` beside destructors and barriers, so a function has only one kind."""
     is_uniform: bool = False
     """Whether all threads that have not returned get here together."""
 

@@ -44,7 +44,8 @@ class Statements(Effects):
     def any_type(self, quiet: bool, arrays: bool = True) -> Type:
         """The type of a new variable or field."""
         records = [record for record in self.records if not (quiet and record.is_noisy)]
-        kind: Type = self.pick(*SCALARS, Cells(), Cells())
+        kinds: list[Type] = [*SCALARS, Cells(), Cells()]
+        kind = self.pick(*kinds)
         if records and self.chance(0.4):
             kind = self.pick(*records)
         while arrays and self.chance(0.2 if isinstance(kind, Scalar) else 0.1):

@@ -8,7 +8,7 @@ from .targets import REFUSALS, TARGETS
 
 # What leaks from a fault of ours, or from a library that knows nothing of the user's input.
 _UNCLEAR = re.compile(
-    r"internal error|panic|translator stopped|cannot run|another parse|the OpenCL driver|CL_[A-Z]"
+    r"internal error|panic|translator stopped|took more than|cannot run|another parse|CL_[A-Z]"
     r"|values to unpack|not in (list|tuple)|substring not found|invalid literal|closing quotation"
     r"|escaped character|invalid syntax|^\s*$"
 )
