@@ -74,12 +74,16 @@ def transform(
     kind: Kind,
     is_inverse: bool,
     overwrites: bool = False,
+    order: list[int] | None = None,
 ) -> ndarray:
-    """With `overwrites`, complex steps that keep the shape work in `a` itself."""
+    """With `overwrites`, complex steps that keep the shape work in `a` itself.
+
+    `order` has the result's axes from the outermost, if they need not be as in CuPy.
+    """
     job = describe(a, s, axes, kind)
     if not job.steps:
         return a
-    scale, order = _scale(job, norm, is_inverse), _memory_order(a, job)
+    scale, order = _scale(job, norm, is_inverse), order or _memory_order(a, job)
     parts = (get_current_plan() or cached_plan(job)).parts_for(job)
     code = job.dtype.char
     result = a.astype(code.lower() if kind == "R2C" else code, copy=False)

@@ -1,14 +1,14 @@
 """The cosine and sine transforms of types 1 to 4, each from one real Fourier transform.
 
-The private functions work on the last axis, and scale as `norm="backward"` does.
+The private functions work on the middle one of three axes, so that nothing is ever transposed.
+They scale as `norm="backward"` does.
 """
 
 import math
 
 from clpy import arange, concatenate, empty_like, exp, ndarray, where, zeros_like
 from clpy._arguments import device_array, one_axis, parts_of, some_axes
-from clpy.fft import irfft, rfft
-from clpy.fft._transforms import OPPOSITE, Norm
+from clpy.fft._transforms import OPPOSITE, Norm, transform
 
 from ._fourier import Several, Transform, named
 from ._planning import as_lengths
@@ -16,58 +16,65 @@ from ._planning import as_lengths
 __all__ = ["dct", "dctn", "dst", "dstn", "idct", "idctn", "idst", "idstn"]
 
 
+def _fourier(x: ndarray, n: int | None = None) -> ndarray:
+    """`rfft` of real input, and otherwise `irfft`. Neither is scaled."""
+    if x.dtype.kind == "c":
+        return transform(x, (n,), (1,), "forward", "C2R", True, order=[0, 1, 2])
+    return transform(x, (n,), (1,), None, "R2C", False, order=[0, 1, 2])
+
+
 def _quarter_roots(n: int, like: ndarray, sign: int) -> ndarray:
     """The phases by which a shift of half a sample turns each frequency."""
-    return exp(arange(n // 2 + 1, dtype=like.dtype) * (sign * 0.5j * math.pi / n))
+    return exp(arange(n // 2 + 1, dtype=like.dtype)[:, None] * (sign * 0.5j * math.pi / n))
 
 
 def _alternated(x: ndarray) -> ndarray:
-    return where(arange(x.shape[-1]) & 1, -x, x)
+    return where(arange(x.shape[1])[:, None] & 1, -x, x)
 
 
 def _weighted(x: ndarray, places: tuple[int, ...], factor: float) -> ndarray:
-    index = arange(x.shape[-1])
+    index = arange(x.shape[1])[:, None]
     for place in places:
         x = where(index == place % len(index), x * factor, x)
     return x
 
 
 def _resized(x: ndarray, n: int) -> ndarray:
-    if n <= x.shape[-1]:
-        return x[..., :n]
-    return concatenate([x, zeros_like(x, shape=(*x.shape[:-1], n - x.shape[-1]))], -1)
+    if n <= x.shape[1]:
+        return x[:, :n]
+    return concatenate([x, zeros_like(x, shape=(len(x), n - x.shape[1], x.shape[2]))], 1)
 
 
 def _cosine_1(x: ndarray) -> ndarray:
-    return rfft(concatenate([x, x[..., -2:0:-1]], -1)).real
+    return _fourier(concatenate([x, x[:, -2:0:-1]], 1)).real
 
 
 def _cosine_2(x: ndarray) -> ndarray:
     # Makhoul's order: the even samples, then the odd ones backwards.
-    n = x.shape[-1]
-    spectrum = rfft(concatenate([x[..., ::2], x[..., 1::2][..., ::-1]], -1))
+    n = x.shape[1]
+    spectrum = _fourier(concatenate([x[:, ::2], x[:, 1::2][:, ::-1]], 1))
     turned = spectrum * (2 * _quarter_roots(n, x, -1))
-    return concatenate([turned.real, -turned.imag[..., (n - 1) // 2 : 0 : -1]], -1)
+    return concatenate([turned.real, -turned.imag[:, (n - 1) // 2 : 0 : -1]], 1)
 
 
 def _cosine_3(x: ndarray) -> ndarray:
-    n, result = x.shape[-1], empty_like(x)
-    mirrored = concatenate([zeros_like(x[..., :1]), x[..., : (n - 1) // 2 : -1]], -1)
-    spectrum = (x[..., : n // 2 + 1] - 1j * mirrored) * _quarter_roots(n, x, 1)
-    reordered = irfft(spectrum, n, norm="forward")
-    result[..., ::2] = reordered[..., : (n + 1) // 2]
-    result[..., 1::2] = reordered[..., : (n - 1) // 2 : -1]
+    n, result = x.shape[1], empty_like(x, order="C")
+    mirrored = concatenate([zeros_like(x[:, :1]), x[:, : (n - 1) // 2 : -1]], 1)
+    spectrum = (x[:, : n // 2 + 1] - 1j * mirrored) * _quarter_roots(n, x, 1)
+    reordered = _fourier(spectrum, n)
+    result[:, ::2] = reordered[:, : (n + 1) // 2]
+    result[:, 1::2] = reordered[:, : (n - 1) // 2 : -1]
     return result
 
 
 def _cosine_4(x: ndarray) -> ndarray:
-    return _cosine_2(_resized(x, 2 * x.shape[-1]))[..., 1::2]
+    return _cosine_2(_resized(x, 2 * x.shape[1]))[:, 1::2]
 
 
 def _sine_1(x: ndarray) -> ndarray:
     # The odd extension would only cancel the real parts.
-    n = x.shape[-1]
-    return -2 * rfft(concatenate([zeros_like(x[..., :1]), x], -1), 2 * n + 2).imag[..., 1:-1]
+    n = x.shape[1]
+    return -2 * _fourier(concatenate([zeros_like(x[:, :1]), x], 1), 2 * n + 2).imag[:, 1:-1]
 
 
 def _cosine(x: ndarray, type: int, orthogonalize: bool) -> ndarray:
@@ -84,8 +91,8 @@ def _sine(x: ndarray, type: int, orthogonalize: bool) -> ndarray:
     if type == 1:
         return _sine_1(x)
     if type == 2:
-        return _cosine(_alternated(x), type, orthogonalize)[..., ::-1]
-    return _alternated(_cosine(x[..., ::-1], type, orthogonalize))
+        return _cosine(_alternated(x), type, orthogonalize)[:, ::-1]
+    return _alternated(_cosine(x[:, ::-1], type, orthogonalize))
 
 
 def _lengths_by_axis(x: ndarray, s: Several, axes: Several) -> dict[int, int]:
@@ -125,8 +132,10 @@ def _transform(
     for part in parts_of(x):
         part = part.astype("f" if part.dtype.char in "eEf" else "d", copy=False)
         for axis, n in lengths.items():
-            lines = _resized(part.swapaxes(axis, -1), n)
-            part = (_sine if is_sine else _cosine)(lines, type, orthogonalize).swapaxes(axis, -1)
+            outer, inner = part.shape[:axis], part.shape[axis + 1 :]
+            lines = part.reshape(math.prod(outer), part.shape[axis], math.prod(inner))
+            lines = (_sine if is_sine else _cosine)(_resized(lines, n), type, orthogonalize)
+            part = lines.reshape(*outer, n, *inner)
         results.append((part * scale).astype(part.dtype, "C", copy=False))
     if len(results) == 1:
         return results[0]
