@@ -12,7 +12,7 @@ PYTEST := "$(BIN)/python" -m pytest --quiet --numprocesses=2
 SOURCES := $(shell find . -name target -prune -o -name .venv -prune -o -name corpus -prune -o -type f \
 	\( -name '*.rs' -o -name '*.cl' -o -name '*.lalrpop' -o -name Cargo.toml -o -path '*/include/*' -o -path './headercvt/runtime/*' \) -print)
 
-.PHONY: demo test test-matrix test-huge soak lint bindings bench install
+.PHONY: demo test test-matrix test-huge soak lint bindings bench dist test-dist manual install
 
 demo: install
 	"$(BIN)/python" -m clpy examples/demo.py
@@ -71,6 +71,22 @@ bindings: install
 
 bench: install
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "$(BIN)/python" -m benchmarks
+
+manual: install
+	"$(BIN)/mkdocs" build --quiet
+
+dist: install
+	rm -rf dist
+	"$(BIN)/python" -m build $(if $(filter Linux,$(shell uname)),--config-setting=glibc=2.28)
+
+# The first of PYTHONS also gets the oldest NumPy.
+PYTHONS ?= python3.11 python3.14
+test_wheel = rm -rf target/wheel-test && $(1) -m venv target/wheel-test \
+	&& target/wheel-test/bin/pip install --quiet "$$(ls dist/*.whl)[cpu,dev]" '$(2)' \
+	&& PATH="$(CURDIR)/target/wheel-test/bin:$$PATH" pytest --quiet --numprocesses=2 --ignore tests/interop
+test-dist:
+	$(call test_wheel,$(firstword $(PYTHONS)),numpy==2.0.*)
+	$(foreach python,$(PYTHONS),$(call test_wheel,$(python),numpy) &&) true
 
 install: .venv/installed
 
