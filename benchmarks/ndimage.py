@@ -44,8 +44,8 @@ def case(
 
 def cases(shape: tuple[int, ...]) -> Iterator[Program]:
     ndim = len(shape)
-    turn = numpy.eye(ndim)
-    turn[-2:, -2:] = [[0.9, -0.3], [0.3, 0.9]]
+    # An axis that stayed as it is would be skipped.
+    turn = 0.9 * numpy.eye(ndim) + 0.3 * (numpy.eye(ndim, k=-1) - numpy.eye(ndim, k=1))
     for code in "BHfd":
         for sigma in (1, 8):
             yield case("gaussian_filter", f"{sigma}", shape, code, sigma)
