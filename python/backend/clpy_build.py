@@ -1,4 +1,7 @@
-"""The build backend: maturin, which leaves executables out of an extension's wheel, plus those."""
+"""The build backend: maturin, which leaves executables out of an extension's wheel, plus those.
+
+With the setting `glibc=2.28`, zig links everything for that version, and the wheel is manylinux.
+"""
 
 import json
 import shutil
@@ -12,10 +15,15 @@ import maturin
 COMMANDS = ["ultima", "headercvt"]
 SCRIPTS = Path("python/wheel-data/scripts")
 
+Settings = dict[str, Any] | None
 
-def _add_commands(profile: str) -> None:
-    packages = [f"--package={name}" for name in COMMANDS]
-    build = ["cargo", "build", "--locked", f"--profile={profile}", "--bins", *packages]
+
+def _add_commands(profile: str, glibc: str | None) -> None:
+    build = ["cargo", "build"]
+    if glibc:
+        host = subprocess.check_output(["rustc", "--print", "host-tuple"], text=True).strip()
+        build = ["cargo", "zigbuild", f"--target={host}.{glibc}"]
+    build += ["--locked", f"--profile={profile}", "--bins", *(f"--package={n}" for n in COMMANDS)]
     output = subprocess.check_output([*build, "--message-format=json-render-diagnostics"])
     for line in output.splitlines():
         if executable := json.loads(line).get("executable"):
@@ -23,14 +31,21 @@ def _add_commands(profile: str) -> None:
 
 
 def _hook(name: str, profile: str | None = None) -> Callable[..., Any]:
-    def run(*arguments: Any, **keywords: Any) -> Any:
+    def run(folder: str, config_settings: Settings = None, *more: Any, **keywords: Any) -> Any:
         shutil.rmtree(SCRIPTS, ignore_errors=True)
         SCRIPTS.mkdir(parents=True)
+        settings = dict(config_settings or {})
+        if glibc := settings.get("glibc"):
+            settings["build-args"] = f"--zig --compatibility manylinux_{glibc.replace('.', '_')}"
         if profile:
-            _add_commands(profile)
-        return getattr(maturin, name)(*arguments, **keywords)
+            _add_commands(profile, glibc)
+        return getattr(maturin, name)(folder, settings, *more, **keywords)
 
     return run
+
+
+def get_requires_for_build_wheel(config_settings: Settings = None) -> list[str]:
+    return ["cargo-zigbuild", "ziglang"] if "glibc" in (config_settings or {}) else []
 
 
 build_wheel = _hook("build_wheel", "release")

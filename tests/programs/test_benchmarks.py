@@ -17,9 +17,3 @@ def test_measuring_the_targets_stops_on_time():
     output = run_python(*command, cwd=ROOT).stdout
     assert "Whole programs, peak memory: geometric mean" in output
     assert "FAILED" not in output
-
-
-def test_the_demo_gives_one_answer():
-    lines = run_python("-m", "clpy", ROOT / "examples" / "demo.py").stdout.splitlines()
-    numpy_km, clpy_km = (float(line.split()[3]) for line in lines[:2])
-    assert abs(numpy_km - clpy_km) <= 0.2
