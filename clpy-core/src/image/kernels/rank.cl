@@ -47,11 +47,11 @@ INLINE void prepare(Frame frame, Staged* staged) {}
 // NETWORK sorts a fixed number of values in registers, and the compiler keeps the part that the
 // middle one needs. Spare wires carry as many low and high values as move the rank to the middle.
 // Intel's CPU compiler crashes on a scalar network of `min` and `max`.
-#define ORDER(a, b)                                            \
-    {                                                          \
+#define ORDER(a, b)                                             \
+    {                                                           \
         Vector low = wires[a] < wires[b] ? wires[a] : wires[b]; \
-        wires[b] = wires[a] < wires[b] ? wires[b] : wires[a];  \
-        wires[a] = low;                                        \
+        wires[b] = wires[a] < wires[b] ? wires[b] : wires[a];   \
+        wires[a] = low;                                         \
     }
 
 INLINE void filter(Frame frame, const Staged* at, global const int* taps,
@@ -72,7 +72,8 @@ INLINE void filter(Frame frame, const Staged* at, global const int* taps,
 
 INLINE void prepare(Frame frame, Staged* staged) {}
 
-INLINE void halve(Frame frame, const Staged* at, global const int* taps, Vector* low, Vector* high) {
+INLINE void halve(Frame frame, const Staged* at, global const int* taps,
+                  Vector* low, Vector* high) {
     Vector middle[BATCH], counts[BATCH];
     VECTOR(int) below[BATCH];
     FOR_BATCH(k) {
@@ -98,7 +99,8 @@ INLINE void halve(Frame frame, const Staged* at, global const int* taps, Vector*
 }
 
 // Moves both ends in to the nearest keys. The distance to a key beyond an end wraps to a large one.
-INLINE void tighten(Frame frame, const Staged* at, global const int* taps, Vector* low, Vector* high) {
+INLINE void tighten(Frame frame, const Staged* at, global const int* taps,
+                    Vector* low, Vector* high) {
     Vector up[BATCH], down[BATCH];
     FOR_BATCH(k) up[k] = down[k] = HIGHEST;
     for (int tap = 0; tap < (int)frame.taps; tap++) {
