@@ -18,13 +18,8 @@ real erfcx(real x) {
 real inverse_error(real y, real rest) {
     real t = -log(rest * (2 - rest));
     if (t < 7) return y * erfinv_ratio(t);
-    // Newton's method on log(erfc(x)), which is close to a parabola and cannot underflow.
-    real target = -log(rest), x = sqrt(target - log(1 + 2.5 * target) / 2);
-    for (int k = 0; k < (SINGLE ? 2 : 3); k++) {
-        real scaled = erfcx(x);
-        x += (log(scaled) + fma(-x, x, target)) * scaled * (ROOT_PI / 2);
-    }
-    return copysign(rest == 0 ? INFINITY : x, y);
+    real root = sqrt(t);
+    return copysign(rest == 0 ? INFINITY : root * erfinv_tail(rsqrt(root)), y);
 }
 
 real erfinv(real y) { return inverse_error(y, 1 - fabs(y)); }

@@ -39,7 +39,7 @@ def listed(start: str, values: Iterable[Real], end: str, digits: int = 17) -> st
 
 def fit(name: str, meaning: str, f: Callable[[Real], Real], low: float, high: float,
         centre: float = 0, size: float | None = None) -> None:  # fmt: skip
-    """Prints a polynomial in t - centre whose error is a small part of an ulp of `size`, or of `f`."""
+    """Prints a polynomial in t - centre, within a small part of an ulp of `size`, or of `f`."""
     start, end = mp.mpf(low), mp.mpf(high)
     chebyshev, least = expansion(f, start, end)
     print(f"\n// {meaning}, for t in [{low:.4g}, {high:.4g}].\nreal {name}(real t) {{")
@@ -81,7 +81,7 @@ def bessel(n: int) -> None:
     fit(f"j{n}_near", f"J{n}(x){over} at t = x^2",
         of_root(lambda x: mp.besselj(n, x) / x**n), 0, 25, 8, 0.2)  # fmt: skip
     fit(f"y{n}_near", f"Y{n}(x){over} without its singular terms, at t = x^2",
-        of_root(regular_y), 0, 25, 8, 0.2)  # fmt: skip
+        of_root(regular_y), 0, 25, 8 + 6 * n, 0.2 - 0.15 * n)  # fmt: skip
     fit(f"hankel{n}_p", f"Hankel's P of order {n} at t = 1 / x^2",
         of_inverse_root(lambda x: hankel(x).real), 0, 0.04)  # fmt: skip
     fit(f"hankel{n}_q", f"Hankel's Q of order {n}, times x, at t = 1 / x^2",
@@ -101,11 +101,21 @@ def main() -> None:
         y = mp.sqrt(-mp.expm1(-t))
         return mp.erfinv(y) / y
 
+    def erfinv_tail(t: Real) -> Real:
+        square = t**-4
+        target = mp.log(-mp.expm1(mp.log1p(-mp.exp(-square)) / 2))
+        return mp.findroot(lambda x: mp.log(mp.erfc(x)) - target, t**-2) * t**2
+
     def stirling(x: Real) -> Real:
         return x * (mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2)
 
+    def digamma_rest(x: Real) -> Real:
+        return x * x * (mp.log(x) - 0.5 / x - mp.digamma(x))
+
     print("// Written by fit.py.")
     fit("erfinv_ratio", "erfinv(y) / y at t = -log(1 - y^2)", erfinv_ratio, 0, 7, 3.5)
+    fit("erfinv_tail", "erfinv(y) t^2 at t = (-log(1 - y^2))^(-1/4)", erfinv_tail, 0.19, 0.615, 0.4)
+    fit("loggamma_slope", "log(gamma(2 + t)) / t", lambda t: mp.loggamma(2 + t) / t, -0.5, 0.5)
     fit("atanh_rest", "(atanh(x) - x) / x^3 at t = x^2",
         of_root(lambda x: (mp.atanh(x) - x) / x**3), 0, 1 / 9, size=1)  # fmt: skip
     fit("rgamma_slope", "(1 / gamma(1 + t) - 1) / t",
@@ -113,7 +123,7 @@ def main() -> None:
     fit("stirling_rest", "x times the error of Stirling's log(gamma(x)), at t = 1 / x^2",
         of_inverse_root(stirling), 0, 0.01)  # fmt: skip
     fit("digamma_rest", "x^2 (log(x) - 1 / 2x - digamma(x)) at t = 1 / x^2",
-        of_inverse_root(lambda x: x * x * (mp.log(x) - 0.5 / x - mp.digamma(x))), 0, 0.01)  # fmt: skip
+        of_inverse_root(digamma_rest), 0, 0.01)  # fmt: skip
     root = mp.findroot(mp.digamma, 1.5)
     fit("digamma_slope", "t digamma(t) / (t - its root)",
         lambda t: t * mp.digamma(t) / (t - root), 1, 2, 1.5)  # fmt: skip

@@ -1,4 +1,4 @@
-// The gamma function and its quotients. OpenCL has lgamma; its tgamma misses the factorials.
+// The gamma function and its quotients. OpenCL's lgamma promises no accuracy, and its tgamma misses the factorials.
 
 bool is_pole(real x) { return x <= 0 && is_whole(x); }
 
@@ -36,7 +36,21 @@ real rgamma(real x) {
     return parts.second / parts.first;
 }
 
-real loggamma(real x) { return x < 0 ? NAN : lgamma(x); }
+real gammaln(real x) {
+    bool is_reflected = x < -0.5;
+    real size = is_reflected ? -x : x, nearest = rint(size), t = size - nearest;
+    // Under 10, the recurrence leads to gamma(2 + t), by this factor or its inverse.
+    real product = nearest == 0 ? fabs(t) * (1 + t) : nearest == 1 ? size : 1.0;
+    for (int k = 2; k < 10; k++) product *= k < nearest ? t + k : 1.0;
+    real logarithm = log(size < 10 ? product : size);
+    real value = size < 10 ? fma(t, loggamma_slope(t), nearest < 2 ? -logarithm : logarithm)
+                           : fma(size - 0.5, logarithm - 1, LOG_TWO_PI / 2 - 0.5 + stirling_error(size));
+    if (isinf(x)) return x;
+    if (is_reflected) return t == 0 ? INFINITY : log(PI / fabs(size * sinpi(t))) - value;
+    return value;
+}
+
+real loggamma(real x) { return x < 0 ? NAN : gammaln(x); }
 
 real digamma(real x) {
     if (is_pole(x)) return x == 0 ? -1 / x : NAN;
@@ -60,7 +74,7 @@ real deviance(real count, real excess, real ratio) {
 
 // log(gamma(x + m) / gamma(x)) for positive arguments, accurate also where m is tiny beside x.
 real log_rising(real x, real m) {
-    if (fmin(x, x + m) < 10 && !(fabs(m) < x / 2)) return lgamma(x + m) - lgamma(x);
+    if (fmin(x, x + m) < 10 && !(fabs(m) < x / 2)) return gammaln(x + m) - gammaln(x);
     real growth = 0;
     for (int k = 0; k < 10 && fmin(x, x + m) < 10; k++) growth += m / x * (1 + growth), x += 1;
     real errors = fabs(m) < (SINGLE ? 0.1 : 1e-4) ? -m * stirling_decline(x + m / 2) : stirling_error(x + m) - stirling_error(x);
@@ -68,7 +82,7 @@ real log_rising(real x, real m) {
 }
 
 // log(gamma(1 + x)) for x >= 0, accurate also where x is tiny.
-real log_factorial(real x) { return x < 0.5 ? -log1p(x * rgamma_slope(x)) : lgamma(1 + x); }
+real log_factorial(real x) { return x < 0.5 ? x * loggamma_slope(x) - log1p(x) : gammaln(1 + x); }
 
 // sin(pi (x + m)), also where the sum rounds to a whole number.
 real sinpi_of_sum(real x, real m) {
@@ -83,7 +97,7 @@ Pair log_pochhammer(real x, real m) {
     if (above == 0 && below == 0) above = alternation(m), below = 1;
     real sines = log(fabs(above)) - log(fabs(below)), sign = below != 0 && (above < 0) != (below < 0) ? -1.0 : 1.0;
     if ((x > 0) == (y > 0)) return pair(sines + log_rising(x > 0 ? x : 1 - y, m), sign);
-    return pair(sines + (x > 0 ? -lgamma(1 - y) - lgamma(x) : lgamma(y) + lgamma(1 - x)), sign);
+    return pair(sines + (x > 0 ? -gammaln(1 - y) - gammaln(x) : gammaln(y) + gammaln(1 - x)), sign);
 }
 
 real poch(real x, real m) {
@@ -100,7 +114,7 @@ real poch(real x, real m) {
 // log(beta(a, b)) for positive arguments.
 real log_beta(real a, real b) {
     real small = fmin(a, b), large = fmax(a, b);
-    if (small < 10) return lgamma(small) - log_rising(large, small);
+    if (small < 10) return gammaln(small) - log_rising(large, small);
     real errors = stirling_error(a) + stirling_error(b) - stirling_error(a + b);
     return (LOG_TWO_PI - log(small)) / 2 + errors - (large - 0.5) * log1p(small / large) - small * log1p(large / small);
 }
@@ -121,7 +135,7 @@ Pair signed_log_beta(real a, real b) {
     if (isinf(large)) return pair(isinf(small) ? NAN : -small * large, gamma_sign(small));
     if (a > 0 && b > 0) return pair(log_beta(a, b), parity);
     Pair rising = log_pochhammer(large, small);
-    return pair(lgamma(small) - rising.first, gamma_sign(small) * rising.second);
+    return pair(gammaln(small) - rising.first, gamma_sign(small) * rising.second);
 }
 
 real betaln(real a, real b) { return signed_log_beta(a, b).first; }
@@ -193,5 +207,5 @@ real zetac(real x) {
     // Riemann's functional equation.
     real factor = -sinpi(x / 2) * x / PI * (1 + rest);
     if (factor == 0) return -1;
-    return (x > -24 ? factor * gamma(-x) * pow(2 * PI, x) : times_exp(factor, lgamma(-x) + x * LOG_TWO_PI)) - 1;
+    return (x > -24 ? factor * gamma(-x) * pow(2 * PI, x) : times_exp(factor, gammaln(-x) + x * LOG_TWO_PI)) - 1;
 }

@@ -54,6 +54,8 @@ real lpmv(real order, real degree, real x) {
     if (fabs(x) > 1 && (m > 0 || !is_whole(degree))) return NAN;
     if (x == -1 && !is_whole(degree)) return m == 0 ? -INFINITY : INFINITY;
     real value = ferrers(m, degree, x);
+    // Where the positive order overflows, a polynomial's negative one underflows.
+    if (order < 0 && !isfinite(value)) return is_whole(degree) ? 0.0 : NAN;
     for (int k = 1; k <= -order; k++) value /= -(degree + k) * (degree - (k - 1));
     return value;
 }

@@ -1,10 +1,12 @@
 //! The built-in CUDA headers. Comments at the top of one can give it other names (`// Also:`),
 //! or add it to the prelude of the sources that hold certain words (`// On demand:`).
+//! A line `// Shared: names` stands for those functions of the library that array routines use too.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use include_dir::{Dir, DirEntry, include_dir};
+use ultima_interface::library::{self, Edition};
 
 static INCLUDE: Dir = include_dir!("$CARGO_MANIFEST_DIR/include");
 
@@ -31,12 +33,19 @@ static HEADERS: LazyLock<Vec<Header>> = LazyLock::new(|| {
             DirEntry::Dir(folder) => pending.extend(folder.entries()),
             DirEntry::File(file) => headers.push(Header {
                 name: file.path().to_string_lossy().replace('\\', "/"),
-                text: file.contents_utf8().expect("the headers are UTF-8"),
+                text: with_shared(file.contents_utf8().expect("the headers are UTF-8")),
             }),
         }
     }
     headers
 });
+
+fn with_shared(text: &'static str) -> &'static str {
+    let Some((before, rest)) = text.split_once("// Shared:") else { return text };
+    let (names, after) = rest.split_once('\n').unwrap_or((rest, ""));
+    let functions = library::write(&Vec::from_iter(names.split_whitespace()), Edition::Template);
+    [before, &functions, after].concat().leak()
+}
 
 /// The name and text of every header, shielded from the macros of a source and of `-D`.
 pub fn files(source: &str, definitions: &[String]) -> Vec<(String, String)> {

@@ -22,7 +22,6 @@ fn wide<const N: usize>(name: &'static str, body: fn([Value; N]) -> Value) -> Ro
 table! {
     SPECIAL_ERF = wide("special_erf", |[x]| x.builtin("erf", &[]));
     SPECIAL_ERFC = wide("special_erfc", |[x]| x.builtin("erfc", &[]));
-    SPECIAL_GAMMALN = wide("special_gammaln", |[x]| x.builtin("lgamma", &[]).unless(x.is_infinite(), x));
     SPECIAL_GAMMASGN = wide("special_gammasgn", |[x]| {
         let left = x.literal(1).unless(is_odd(x.floor()), -1).unless(x.eq(x.floor()), f64::NAN);
         x.literal(1).copysign(x).unless(x.lt(0), left).unless(x.is_nan(), x)

@@ -80,6 +80,7 @@ table! {
 
     SPECIAL_GAMMA = with_complex(shared!(gamma / 1, Doubled, wide), "complex_gamma");
     SPECIAL_RGAMMA = with_complex(shared!(rgamma / 1, Doubled, wide), "complex_rgamma");
+    SPECIAL_GAMMALN = shared!(gammaln / 1, Own, wide);
     SPECIAL_LOGGAMMA = with_complex(shared!(loggamma / 1, Own, wide), "complex_loggamma");
     SPECIAL_DIGAMMA = with_complex(shared!(digamma / 1, Doubled, wide), "complex_digamma");
     SPECIAL_POCH = shared!(poch / 2, Doubled);
