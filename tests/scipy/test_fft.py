@@ -84,7 +84,7 @@ def test_overwriting_works_in_place_and_spares_pending_readers(order):
 def test_a_plan_serves_only_its_own_transform():
     x = sample((6, 8), "f")
     given = cp.asarray(x)
-    plan = fft.get_fft_plan(given, value_type="R2C")
+    plan = fft.get_fft_plan(x, value_type="R2C")
     assert_matches(fft.rfftn(given, plan=plan), scipy.fft.rfftn(x), 32, 50)
     for wrong in (lambda: fft.rfftn(given[1:], plan=plan), lambda: fft.fft(given, plan="plan")):
         with pytest.raises(ValueError, match="plan"):

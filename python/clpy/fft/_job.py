@@ -35,8 +35,6 @@ class Job(NamedTuple):
 
 def describe(a: ndarray, lengths: Lengths, axes: Sequence[int] | None, kind: Kind) -> Job:
     """Checks the arguments, and puts the steps in order."""
-    if not isinstance(a, ndarray):
-        raise TypeError(f"The input array a must be a clpy.ndarray, not {type(a)}")
     shape = list(a.shape)
     if axes is None:
         axes = range(-len(shape if lengths is None else lengths), 0)

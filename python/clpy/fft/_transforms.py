@@ -80,6 +80,8 @@ def transform(
 
     `order` has the result's axes from the outermost, if they need not be as in CuPy.
     """
+    if not isinstance(a, ndarray):
+        raise TypeError(f"The input array a must be a clpy.ndarray, not {type(a)}")
     job = describe(a, s, axes, kind)
     if not job.steps:
         return a

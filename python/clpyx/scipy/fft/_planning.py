@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from clpy import ndarray
-from clpy._arguments import integers
+from clpy._arguments import any_array, integers
 from clpy.fft._job import Kind, describe
 from clpy.fft._plans import Plan, new_plan
 
@@ -18,11 +18,14 @@ def get_fft_plan(
     axes: int | Sequence[int] | None = None,
     value_type: Kind = "C2C",
 ) -> Plan:
-    """A plan that transforms arrays like `a`, for `plan=` or a `with` block. It is not cached."""
+    """A plan that transforms arrays like `a`, for `plan=` or a `with` block. It is not cached.
+
+    Only the shape and dtype of `a` count, so it may be a NumPy array.
+    """
     if value_type not in ("C2C", "R2C", "C2R"):
         raise ValueError(f"value_type must be 'C2C', 'R2C' or 'C2R', not {value_type!r}")
     chosen = None if axes is None else integers(axes)
-    job = describe(a, as_lengths(shape), chosen, value_type)
+    job = describe(any_array(a), as_lengths(shape), chosen, value_type)
     if not job.steps:
         raise ValueError("a plan needs an axis")
     return new_plan(job)
