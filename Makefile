@@ -45,7 +45,7 @@ test-matrix: install
 	$(RUSTICL) $(SMOKE)
 	$(RUSTICL) CLPY_MASK=schedule=cpu $(SMOKE) -k 'not sort'
 	$(OCLGRIND) CLPY_MASK=$(COMPILED) $(SMOKE)
-	$(OCLGRIND) CLPY_MASK=schedule=cpu $(SMOKE)
+	$(OCLGRIND) CLPY_MASK=$(COMPILED),schedule=cpu $(SMOKE)
 
 # Too slow for CI.
 test-huge: install

@@ -54,7 +54,7 @@ impl ProgramCache {
             if capabilities.exact_divide { "-cl-fp32-correctly-rounded-divide-sqrt" } else { "" };
         // Oclgrind cannot run all that its optimiser makes, and reports better lines without it.
         let is_simulated = self.device.kind == DeviceKind::Simulator;
-        let plain = if is_simulated { "-cl-opt-disable -Drestrict= " } else { "" };
+        let plain = if is_simulated { "-cl-opt-disable -Dalways_inline= " } else { "" };
         // Some drivers print a count of warnings on the program's own standard error.
         let options = format!("-w {plain}{exact} {options}");
         let device = [name, vendor, driver, platform, platform_version].map(String::as_str);
