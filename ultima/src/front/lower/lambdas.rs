@@ -1,6 +1,8 @@
 //! Lambdas. A closure is a record, and its body is a method that finds its captures there.
 
-use libclang::{Cursor, Kind, TypeKind};
+use std::collections::HashSet;
+
+use libclang::{Cursor, Kind, Position, TypeKind};
 
 use super::{Lowerer, Result, Syntax, Value};
 use crate::ir::{Expr, Type};
@@ -9,12 +11,7 @@ impl<'u> Lowerer<'u> {
     pub(super) fn closure(&mut self, place: &Expr, lambda: Cursor<'u>) -> Result<Option<Expr>> {
         let class = self.class(lambda.ty())?;
         // A closure's fields have no names, but each lies where its variable is first named.
-        let mut mentions = Vec::new();
-        lambda.walk(&mut |node| {
-            if matches!(node.kind(), Kind::VariableRef | Kind::DeclRef) {
-                mentions.extend(node.referenced().map(|variable| (node.position(), variable)));
-            }
-        });
+        let mentions = mentions(lambda);
         let (mut captured, mut parts) = (Vec::new(), Vec::new());
         for part in &class.parts {
             let position = part.field.and_then(Cursor::position);
@@ -75,4 +72,23 @@ impl<'u> Lowerer<'u> {
         }
         Ok(())
     }
+}
+
+/// Each place where a lambda names something, with what it names.
+fn mentions<'u>(lambda: Cursor<'u>) -> Vec<(Option<Position<'u>>, Cursor<'u>)> {
+    let (mut mentions, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![lambda]);
+    let inside = lambda.extent().places();
+    while let Some(code) = pending.pop() {
+        code.walk(&mut |node| {
+            let is_name = matches!(node.kind(), Kind::VariableRef | Kind::DeclRef);
+            let Some(named) = node.referenced().filter(|_| is_name) else { return };
+            mentions.push((node.position(), named));
+            // The variable of `switch (...; x)` is reached only through its uses.
+            let is_own = named.position().is_some_and(|at| inside.contains(&at.place()));
+            if named.kind() == Kind::Variable && is_own && seen.insert(named) {
+                pending.push(named);
+            }
+        });
+    }
+    mentions
 }
