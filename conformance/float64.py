@@ -111,7 +111,8 @@ def ulps(ours: Array, exact: Array) -> Array:
     nearest = exact.astype("d")
     error = abs(ours - exact) / numpy.spacing(numpy.minimum(abs(nearest), 1e308))
     special = numpy.where(differences(ours, nearest), numpy.inf, 0)
-    return numpy.where(numpy.isfinite(nearest + ours) & (nearest != 0), error, special)
+    is_ordinary = numpy.isfinite(nearest) & numpy.isfinite(ours) & (nearest != 0)
+    return numpy.where(is_ordinary, error, special)
 
 
 def check_functions(random: Random, count: int) -> bool:

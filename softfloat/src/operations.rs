@@ -259,6 +259,7 @@ impl Rewriter {
             "!=" => "isnotequal",
             _ => refuse!("`{operator}` does not take a `double`"),
         };
+        self.arithmetic += usize::from(ty.is_double());
         self.apply(name, vec![left, right])
     }
 

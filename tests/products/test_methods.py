@@ -34,6 +34,8 @@ def test_clblast():
 def test_matrix_units_or_their_emulation(dtype):
     if CAPABILITIES["max_group_size"] < 256:
         pytest.skip("the tiling needs groups of 256")
+    if dtype == "d" and not CAPABILITIES["fp64"]:
+        pytest.skip("matrix units take no software float64")
     code = f"""
     check("{dtype}", 67, 93, 45, "F")
     for case in (256, 256, 64, "C"), (24, 32, 2057, "C"):

@@ -48,17 +48,20 @@ impl Rewriter {
         while self.peek() != ";" {
             let Declared { name, ty, parameters } = self.declarator(&base)?;
             self.declare(
-                name,
+                name.clone(),
                 if is_typedef { Meaning::Type } else { Meaning::Object }(ty.clone()),
             );
             if let (Type::Function(result, _), "{") = (&ty, self.peek()) {
                 self.result = (**result).clone();
-                return self.scoped(|this| {
+                let before = self.arithmetic;
+                self.scoped(|this| {
                     for Declared { name, ty, .. } in parameters {
                         this.declare(name, Meaning::Object(ty));
                     }
                     this.statement()
-                });
+                })?;
+                self.with_arithmetic.extend((self.arithmetic > before).then_some(name));
+                return Ok(());
             }
             if self.copy_if("=") {
                 self.initializer(&ty)?;

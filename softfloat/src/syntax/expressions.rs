@@ -164,6 +164,7 @@ impl Rewriter {
         let text = &*token.text;
         let found = match self.meaning(text).cloned() {
             Some(Meaning::Object(ty @ Type::Function(..))) => {
+                self.arithmetic += usize::from(self.with_arithmetic.contains(text));
                 let arguments = self.arguments()?;
                 Some(self.call(text, &ty, arguments)?.impure())
             }

@@ -9,7 +9,7 @@ mod initializers;
 mod literals;
 mod statements;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::library::Library;
@@ -37,6 +37,9 @@ pub struct Rewriter {
     /// What the function being read returns.
     result: Type,
     temporaries: usize,
+    /// Counts the sums, products and quotients read so far, and the calls of functions with any.
+    pub arithmetic: usize,
+    with_arithmetic: HashSet<Rc<str>>,
     pub library: Library,
 }
 
@@ -50,6 +53,8 @@ impl Rewriter {
             records: vec![],
             result: Type::Other,
             temporaries: 0,
+            arithmetic: 0,
+            with_arithmetic: HashSet::new(),
             library: Library::new(prefix),
         }
     }

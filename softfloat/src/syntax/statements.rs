@@ -6,7 +6,7 @@ use crate::{Result, refuse};
 impl Rewriter {
     pub(super) fn statement(&mut self) -> Result<()> {
         match self.peek() {
-            "_Pragma" => return self.copy_annotation().and_then(|()| self.statement()),
+            "_Pragma" => return self.after_pragma(),
             "__attribute__" => return self.copy_annotation().and_then(|()| self.statement()),
             "{" | "if" | "while" | "switch" | "do" | "for" | "case" | "return" | "goto"
             | "break" | "continue" | "asm" | "__asm" | "__asm__" => {}
@@ -50,6 +50,19 @@ impl Rewriter {
             "asm" | "__asm" | "__asm__" => self.assembly(),
             _label => self.copy_only(":").and_then(|()| self.statement()),
         }
+    }
+
+    /// Unrolling gains nothing where each step is a hundred instructions, and a driver that inlines
+    /// every call would take minutes over the result.
+    fn after_pragma(&mut self) -> Result<()> {
+        let (is_unroll, start) = (self.peek_at(2) == "\"unroll\"", self.text.len());
+        self.copy_annotation()?;
+        let (end, before) = (self.text.len(), self.arithmetic);
+        self.statement()?;
+        if is_unroll && self.arithmetic > before {
+            self.text.replace_range(start..end, " ");
+        }
+        Ok(())
     }
 
     fn simple_statement(&mut self) -> Result<()> {

@@ -5,9 +5,9 @@ namespace __ultima {
 
 // The size of a double in decimal. The longest has 767 significant digits.
 class Decimal {
-    static constexpr int count = 87;
     static constexpr unsigned base = 1000000000;
-    unsigned limbs[count] = {};
+    unsigned limbs[87] = {};
+    int count = 0;
     // The number of digits after the point.
     int point = 0;
 
@@ -18,16 +18,17 @@ class Decimal {
     }
 
     __device__ void multiply_add(int first, unsigned factor, unsigned long carry) {
-        for (int k = first; k < count; k++) {
+        for (int k = first; k < count || carry; k++) {
             carry += (unsigned long)limbs[k] * factor;
             limbs[k] = carry % base;
             carry /= base;
+            count = max(count, k + 1);
         }
     }
 
 public:
     __device__ Decimal(unsigned long bits) {
-        const int field = bits >> 52 & 2047, exponent = max(field, 1) - 1075;
+        const int field = bits >> 52 & 2047, exponent = bits << 1 ? max(field, 1) - 1075 : 0;
         multiply_add(0, 1, bits << 12 >> 12 | (unsigned long)(field > 0) << 52);
         point = max(-exponent, 0);
         for (int left = abs(exponent); left > 0; left -= 13)
@@ -48,9 +49,11 @@ public:
 
     // To the nearest, with ties to even. The digits after `place` then mean nothing.
     __device__ void round_at(int place) {
-        bool breaks_tie = digit(place) & 1;
-        for (int below = -point; below < place - 1; below++) breaks_tie |= digit(below) != 0;
-        if (digit(place - 1) + breaks_tie > 5)
+        if (digit(place - 1) < 5) return;
+        const int at = place - 1 + point;
+        bool breaks_tie = digit(place) & 1 || limbs[at / 9] % power_of(10, at % 9);
+        for (int k = 0; k < at / 9; k++) breaks_tie |= limbs[k] != 0;
+        if (digit(place - 1) > 5 || breaks_tie)
             multiply_add((place + point) / 9, 1, power_of(10, (place + point) % 9));
     }
 };
