@@ -37,7 +37,7 @@ class _Family(NamedTuple):
         if plan is not None and not isinstance(plan, Plan):
             raise ValueError(f"plan must come from get_fft_plan, but is a {type(plan)}")
         if plan is not None and get_current_plan() is not None:
-            raise RuntimeError("a plan cannot be passed inside the `with` block of a plan")
+            raise RuntimeError("Use the cuFFT plan either as `plan=` or in a `with` block")
         if is_half(device_array(x).dtype) and axes != ():
             x = x.astype("f")
         if self.is_hermitian:

@@ -98,7 +98,7 @@ def _sine(x: ndarray, type: int, orthogonalize: bool) -> ndarray:
 def _lengths_by_axis(x: ndarray, s: Several, axes: Several) -> dict[int, int]:
     lengths = as_lengths(s)
     if axes is None and lengths is not None:
-        axes = range(-len(lengths), 0)
+        axes = range(-min(len(lengths), x.ndim), 0)
     chosen = some_axes(axes, x.ndim)
     if lengths is not None and len(lengths) != len(chosen):
         raise ValueError(f"s has {len(lengths)} lengths, but there are {len(chosen)} axes")
