@@ -24,12 +24,20 @@ def read_left_out(path: Path) -> re.Pattern[str]:
 
 
 class Tally:
-    """`area_of` and `left_out` take a test's id from below one of the `roots`."""
+    """`area_of` and `left_out` take a test's id from below one of the `roots`.
+
+    A test also counts as left out if the message that stops it matches `excuses`.
+    """
 
     def __init__(
-        self, roots: list[Path], area_of: Callable[[str], str], left_out: re.Pattern[str]
+        self,
+        roots: list[Path],
+        area_of: Callable[[str], str],
+        left_out: re.Pattern[str],
+        excuses: re.Pattern[str] | None = None,
     ) -> None:
         self.roots, self.area_of, self.left_out = roots, area_of, left_out
+        self.excuses = excuses
         self.outcomes: dict[str, str] = {}
 
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -38,6 +46,14 @@ class Tally:
 
     def _name(self, node: Any) -> str:
         return self.prefix.sub("", node.nodeid)
+
+    def _outcome(self, report: pytest.TestReport | pytest.CollectReport) -> str:
+        crash = getattr(report.longrepr, "reprcrash", None)
+        message = crash.message if crash else str(report.longrepr)
+        # To pass a test that its authors expect to fail is no fault.
+        if message.startswith("[XPASS(strict)]"):
+            return "passed"
+        return "left out" if self.excuses and self.excuses.search(message) else report.outcome
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Any:
@@ -51,7 +67,7 @@ class Tally:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
-            self.outcomes[self._name(report)] = report.outcome
+            self.outcomes[self._name(report)] = self._outcome(report)
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -63,7 +79,7 @@ class Tally:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         name = self._name(report)
         if self.outcomes.get(name, "passed") == "passed" or report.failed:
-            self.outcomes[name] = report.outcome
+            self.outcomes[name] = self._outcome(report)
 
     def pytest_unconfigure(self) -> None:
         by_area: dict[str, Counter[str]] = defaultdict(Counter)
