@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import CAPABILITIES, LARGE
+from support import CAPABILITIES, LARGE, assert_like_numpy
 
 import clpy as cp
 
@@ -112,3 +112,19 @@ def test_every_lane_of_a_spaced_view_is_moved(dtype, step):
     source, target, expected = cp.asarray(host), cp.zeros_like(host), np.zeros_like(host)
     target[::step], expected[::step] = source[::step], host[::step]
     np.testing.assert_array_equal(target.get(), expected)
+
+
+@pytest.mark.portable
+def test_a_repeated_plan_notices_each_small_difference():
+    def program(xp, x, y):
+        kept = []
+        for step in range(1300):
+            odd = step - 1000 if step % 50 == 0 else 0
+            before = x if odd == 50 else None
+            shifted = y[1:] if odd == 100 else y[:-1]
+            x = (x * 3 + (x[:1] if odd == 150 else shifted) + (2 if odd == 200 else 1)) % 1009
+            y[1:] += x[::-1] if odd == 250 else x
+            kept += [int(y.sum())] + ([] if before is None else [before])
+        return [xp.asarray(sum(kept)), x, y]
+
+    assert_like_numpy(program, np.arange(100), np.arange(101))

@@ -6,7 +6,7 @@ use super::ufunc::copy_loop;
 use super::{Array, Input};
 use crate::codegen::BUFFER_PADDING;
 use crate::device::Device;
-use crate::graph::{Effect, Operand};
+use crate::graph::{Call, Effect, Operand};
 use crate::layout::{self, Access};
 use crate::{DType, Result, Scalar};
 
@@ -71,8 +71,9 @@ impl Array {
             return Self::empty(shape, dtype);
         }
         let recorder = device.recorder(copy_loop(dtype))?;
-        let storage =
-            recorder.create(0, dtype, shape.into(), smallvec![source], Effect::Map, bytes)?;
+        let arguments = smallvec![source];
+        let call = Call { output: 0, dtype, shape: shape.into(), arguments, effect: Effect::Map };
+        let storage = recorder.create(call, bytes)?;
         Ok(Self::dense(storage, dtype, shape.into()))
     }
 }

@@ -6,7 +6,7 @@ use super::ufunc::copy_loop;
 use super::{Array, Input};
 use crate::device::Device;
 use crate::error::bail;
-use crate::graph::Effect;
+use crate::graph::{Call, Effect};
 use crate::{DType, Result};
 
 impl Array {
@@ -35,11 +35,8 @@ impl Array {
         let recorder = device.recorder(copy_loop(dtype))?;
         let arguments = smallvec![positions.operand(&recorder.graph, &shape)];
         let effect = Effect::Gather { table: self.storage.node(&recorder.graph) };
-        Ok(Self::dense(
-            recorder.create(0, dtype, shape.clone(), arguments, effect, bytes)?,
-            dtype,
-            shape,
-        ))
+        let call = Call { output: 0, dtype, shape: shape.clone(), arguments, effect };
+        Ok(Self::dense(recorder.create(call, bytes)?, dtype, shape))
     }
 
     /// Writes `values`, which broadcast to `positions`, into this array's **storage**. A position
@@ -58,6 +55,7 @@ impl Array {
         let mut arguments = op.operands(&recorder.graph, &[values], &positions.shape)?;
         arguments.push(positions.operand(&recorder.graph, &positions.shape));
         let effect = Effect::Scatter { base: self.storage.node(&recorder.graph) };
-        recorder.replace(0, self.dtype, positions.shape.clone(), arguments, effect, &self.storage)
+        let (dtype, shape) = (self.dtype, positions.shape.clone());
+        recorder.replace(Call { output: 0, dtype, shape, arguments, effect }, &self.storage)
     }
 }

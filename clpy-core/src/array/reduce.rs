@@ -3,7 +3,7 @@
 use super::{Array, Input, Options, normalize_axis};
 use crate::device::Device;
 use crate::error::bail;
-use crate::graph::Effect;
+use crate::graph::{Call, Effect};
 use crate::layout::{self, Axes, Shape};
 use crate::ops::{self, Loop, OperandType, Ufunc};
 use crate::{DType, Kind, Result};
@@ -66,14 +66,9 @@ impl Loop {
         let arguments =
             states.iter().map(|state| state.operand(&recorder.graph, &first.shape)).collect();
         let bytes = layout::size(&shape) * dtype.size();
-        let storage = recorder.create(
-            output,
-            dtype,
-            first.shape.clone(),
-            arguments,
-            Effect::Reduce { axes },
-            bytes,
-        )?;
+        let effect = Effect::Reduce { axes };
+        let call = Call { output, dtype, shape: layout::copied(&first.shape), arguments, effect };
+        let storage = recorder.create(call, bytes)?;
         Ok(Array::dense(storage, dtype, shape))
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Array, Order, shortcuts};
 use crate::device::Device;
 use crate::error::bail;
-use crate::graph::{Effect, Operand};
+use crate::graph::{Call, Effect, Operand};
 use crate::layout::{self, Access, Shape, show};
 use crate::ops::{self, Loop, OperandType, Ufunc};
 use crate::{Casting, DType, Number, Result, Scalar};
@@ -166,14 +166,9 @@ impl Loop {
         }
         let recorder = device.recorder(self)?;
         let arguments = self.operands(&recorder.graph, inputs, &shape)?;
-        let storage = recorder.create(
-            output,
-            dtype,
-            layout::copied(&shape),
-            arguments,
-            Effect::Map,
-            size * dtype.size(),
-        )?;
+        let call =
+            Call { output, dtype, shape: layout::copied(&shape), arguments, effect: Effect::Map };
+        let storage = recorder.create(call, size * dtype.size())?;
         Ok(Array::dense(storage, dtype, shape))
     }
 
@@ -230,7 +225,8 @@ impl Array {
         } else {
             Effect::Update { base, region }
         };
-        recorder.replace(0, self.dtype, shape, arguments, effect, &self.storage)
+        recorder
+            .replace(Call { output: 0, dtype: self.dtype, shape, arguments, effect }, &self.storage)
     }
 
     /// Copies `value` into this view, broadcasting it and casting it without checks.

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
-use super::emit::{Source, Width, line};
+use super::emit::{Source, line};
 use super::expression::{Column, Lowered, Sink, Source as Input};
 use super::kernel;
 use super::nest::{Form, Motion};
+use super::width::Width;
 use crate::device::Schedule;
 use crate::ir::Type;
 

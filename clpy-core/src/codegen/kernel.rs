@@ -1,10 +1,11 @@
 //! The source of a kernel that runs one job, and the choice of the generator that writes its loops.
 
-use super::emit::{Source, line, scalar_name};
+use super::emit::{Source, line};
 use super::expression::Lowered;
 use super::frame::{Frame, Role};
 use super::nest::{Form, Nest};
 use super::tiling::{Geometry, Tiles};
+use super::width::scalar_name;
 use super::{elementwise, reduction};
 use crate::device::{Capabilities, Schedule};
 use crate::opencl::Kernel;

@@ -69,6 +69,7 @@ pub struct Loops {
     clock: u64,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a box would cost each tiny job an allocation")]
 pub enum Visit {
     Runs(Turn),
     /// It will have a sequence if it keeps coming.

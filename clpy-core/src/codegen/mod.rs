@@ -17,6 +17,7 @@ mod routes;
 mod sequence;
 mod slabs;
 mod tiling;
+pub(crate) mod width;
 
 pub use expression::{Expression, Fold, Step, StepId, Store};
 pub use launch::{Chain, Route, Stall, Turn};

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::emit::Width;
 use super::expression::Lowered;
+use super::width::Width;
 use super::{Job, Words};
 use crate::device::{Capabilities, Schedule};
 

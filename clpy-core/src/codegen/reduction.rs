@@ -3,11 +3,12 @@
 //! A launch may split each output among several work-items or groups. Their partial results
 //! are laid out as `[split][output]`, and the next pass folds those.
 
-use super::emit::{Width, line, scalar_name};
+use super::emit::line;
 use super::expression::{Folding, Lowered};
 use super::frame::{Frame, Role};
 use super::nest::{Form, Nest};
 use super::tiling::{Geometry, STATE_VECTORS, Tiles, longest_run};
+use super::width::{Width, scalar_name};
 use crate::device::Schedule;
 use crate::ir::Type;
 use crate::opencl::WorkSize;

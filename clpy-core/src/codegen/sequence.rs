@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use super::emit::{Source, line, scalar_name};
+use super::emit::{Source, line};
 use super::expression::Lowered;
 use super::frame::{Frame, Role};
 use super::launch::{Slot, Stall};
@@ -16,6 +16,7 @@ use super::nest::{Form, Nest};
 use super::reduction::MAX_GROUP_SIZE;
 use super::slabs::Slabs;
 use super::tiling::Tiles;
+use super::width::scalar_name;
 use super::{Job, Words, kernel};
 use crate::device::{Capabilities, Schedule};
 use crate::opencl::{Kernel, WorkSize};

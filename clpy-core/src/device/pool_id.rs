@@ -47,6 +47,10 @@ impl PoolId {
         self.is_built_in() || OPEN.lock().contains(&self)
     }
 
+    pub(crate) fn number(self) -> u32 {
+        self.0
+    }
+
     fn is_built_in(self) -> bool {
         self <= Self::INTERNAL
     }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use super::execute::{Label, enqueue};
+use super::dispatch::{Label, enqueue};
 use super::node::{Effect, NodeId, State, Work};
 use super::sharing::{WHOLE, hand_back};
-use super::{Graph, Storage};
+use super::{Call, Graph, Storage};
 use crate::device::{Device, Stream, Ticket};
 use crate::host::Origin;
 use crate::layout::{Access, Shape};
@@ -39,17 +39,14 @@ impl Device {
             for Binding { storage, .. } in bindings.iter().filter(|binding| binding.writes) {
                 let base = storage.node(graph);
                 if graph[base].readers > 0 {
-                    let claim = Work {
-                        op: &COPY.loops[0],
+                    let claim = Call {
                         output: 0,
                         dtype: DType::Bool,
                         shape: Shape::from_slice(&[0]),
                         arguments: SmallVec::new(),
                         effect: Effect::Update { base, region: Access::dense(&[0]) },
-                        stream: stream.clone(),
-                        sequence: 0,
-                        computed_before: false,
                     };
+                    let claim = Work::new(&COPY.loops[0], claim, stream.clone());
                     let node = graph.insert_pending(claim, storage.bytes, origin);
                     storage.move_to(graph, node);
                 }

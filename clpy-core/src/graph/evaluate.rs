@@ -1,19 +1,18 @@
-//! The graph's entrances: recording work, and everything that forces it to run.
+//! Everything that forces pending work to run.
 
 use std::sync::Arc;
 
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use super::group::{Group, Output, Term};
-use super::node::{Effect, NodeId, Operand, State, Work};
+use super::group::Group;
+use super::node::{NodeId, State, Work};
+use super::replay::Recall;
 use super::{Graph, Storage};
 use crate::codegen::Stall;
 use crate::device::{Device, PoolId, Stream, checking};
 use crate::host::Origin;
-use crate::layout::Shape;
-use crate::ops::Loop;
-use crate::{DType, Error, Result, profile};
+use crate::{Error, Result};
 
 /// Pending work may keep this much dead memory alive, or four times the array being made.
 const RETAINED_LIMIT: usize = 64 << 20;
@@ -22,110 +21,10 @@ const MOST_NEWLY_STUCK: usize = 128;
 
 type Streams = SmallVec<[Arc<Stream>; 1]>;
 
-/// The locked graph, ready to take one operation.
-pub(crate) struct Recorder {
-    device: &'static Device,
-    pub graph: MutexGuard<'static, Graph>,
-    stream: Arc<Stream>,
-    origin: Origin,
-    op: &'static Loop,
-}
-
-impl Recorder {
-    /// Records work whose result is new storage.
-    pub fn create(
-        self,
-        output: usize,
-        dtype: DType,
-        shape: Shape,
-        arguments: SmallVec<[Operand; 2]>,
-        effect: Effect,
-        bytes: usize,
-    ) -> Result<Arc<Storage>> {
-        let device = self.device;
-        let (graph, node) = self.insert(output, dtype, shape, arguments, effect, bytes)?;
-        let storage = Storage::new(device, &graph, node);
-        device.recorded(graph, &storage).map(|()| storage)
-    }
-
-    /// Records work whose result becomes the contents of `target`.
-    pub fn replace(
-        self,
-        output: usize,
-        dtype: DType,
-        shape: Shape,
-        arguments: SmallVec<[Operand; 2]>,
-        effect: Effect,
-        target: &Storage,
-    ) -> Result<()> {
-        let (mut graph, node) =
-            self.insert(output, dtype, shape, arguments, effect, target.bytes)?;
-        target.move_to(&mut graph, node);
-        target.device.recorded(graph, target)
-    }
-
-    fn insert(
-        self,
-        output: usize,
-        dtype: DType,
-        shape: Shape,
-        arguments: SmallVec<[Operand; 2]>,
-        effect: Effect,
-        bytes: usize,
-    ) -> Result<(MutexGuard<'static, Graph>, NodeId)> {
-        let Self { mut graph, stream, origin, op, .. } = self;
-        let work = Work {
-            op,
-            output: output as u8,
-            dtype,
-            shape,
-            arguments,
-            effect,
-            stream,
-            sequence: 0,
-            computed_before: false,
-        };
-        if graph.touches_shared(&work) {
-            work.touches()
-                .try_for_each(|(input, bytes)| graph.take_in(input, bytes, &work.stream))?;
-        }
-        let node = graph.insert_pending(work, bytes, origin);
-        Ok((graph, node))
-    }
-}
-
 impl Device {
-    pub(crate) fn recorder(&'static self, op: &'static Loop) -> Result<Recorder> {
-        let (origin, stream) = (Origin::current(), self.current_stream());
-        let mut graph = self.graph()?;
-        graph.stuck = graph.stuck.min(graph.pending);
-        let (pending, live) = (graph.pending - graph.stuck, graph.pending_held);
-        if graph.rhythm.is_due(op, origin, pending, live) {
-            drop(graph);
-            self.cut()?;
-            graph = self.graph()?;
-        }
-        Ok(Recorder { device: self, graph, stream, origin, op })
-    }
-
-    /// Runs what was just recorded for `storage`, in check mode or if it touches shared memory.
-    fn recorded(&self, graph: MutexGuard<Graph>, storage: &Storage) -> Result<()> {
-        let node = storage.node(&graph);
-        if graph.is_shared(node) || graph[node].work().is_some_and(|w| graph.touches_shared(w)) {
-            return self.run_now(graph, storage);
-        }
-        let now = graph.clock;
-        drop(graph);
-        if !self.is_checked {
-            return Ok(());
-        }
-        // Recording a write takes two ticks of the clock.
-        self.launch_held(|bytes, work| work.sequence + 2 >= now && self.fits_a_buffer(bytes))
-    }
-
     /// Bounds the graph. An array that cannot be computed raises when it is read, and not in the
     /// unrelated operation that finds the graph full.
-    fn cut(&self) -> Result<()> {
+    pub(super) fn cut(&self) -> Result<()> {
         let Err(error) = self.relieve() else { return Ok(()) };
         let mut graph = self.graph()?;
         let pending = graph.pending;
@@ -144,12 +43,12 @@ impl Device {
         self.launch_held(|bytes, _| self.fits_a_buffer(bytes))
     }
 
-    fn fits_a_buffer(&self, bytes: usize) -> bool {
+    pub(super) fn fits_a_buffer(&self, bytes: usize) -> bool {
         bytes < self.capabilities().max_buffer_size
     }
 
     /// Launches all that it can, and gives the first error.
-    fn launch_held(&self, wanted: impl Fn(usize, &Work) -> bool) -> Result<()> {
+    pub(super) fn launch_held(&self, wanted: impl Fn(usize, &Work) -> bool) -> Result<()> {
         // Other threads may keep recording, and their work is not waited for.
         let now = self.graph()?.clock;
         let is_wanted = |graph: &Graph, &(id, sequence): &(NodeId, u64)| {
@@ -200,12 +99,25 @@ impl Device {
             if pending.is_empty() {
                 return Ok((graph, streams));
             }
-            graph.compact_queue();
-            for group in graph.plan(&pending, self.capabilities()) {
-                profile::attribute(|| nodes_of(&group).map(|node| graph[node].origin).collect());
-                while let Err(stall) = graph.run(&group, self) {
-                    let (Output::Whole(last, _) | Output::Special(last, _)) = group.outputs[0];
-                    let (clock, origin) = (graph.clock, graph[last].origin);
+            let order = graph.order_for(&pending);
+            let mut draft = match graph.recall(&order, &pending) {
+                Recall::Known(script, nodes) => {
+                    script.streams().for_each(|stream| include(&mut streams, stream));
+                    graph.replay(&script, &nodes, self)?;
+                    continue;
+                }
+                Recall::New(draft) => draft,
+            };
+            for group in graph.plan(&order, &pending, self.capabilities()) {
+                loop {
+                    let stall = match graph.run(&group, self) {
+                        Ok(dispatch) => break draft.add(dispatch),
+                        Err(stall) => stall,
+                    };
+                    // Other threads may use the graph next.
+                    draft.abandon();
+                    graph.batch.send(self.capabilities())?;
+                    let (clock, origin) = (graph.clock, graph[group.outputs[0].node()].origin);
                     if let Stall::Failed(cause @ Error::Deferred { .. }) = &stall {
                         graph.fail(&group, cause);
                         continue 'replan;
@@ -216,11 +128,10 @@ impl Device {
                         continue 'replan;
                     }
                 }
-                if !streams.iter().any(|stream| stream.id() == group.stream.id()) {
-                    streams.push(group.stream);
-                }
+                include(&mut streams, &group.stream);
             }
             graph.batch.send(self.capabilities())?;
+            graph.scripts.keep(draft);
         }
     }
 
@@ -254,20 +165,16 @@ impl Device {
     }
 }
 
-/// The nodes that a group computes.
-fn nodes_of(group: &Group) -> impl Iterator<Item = NodeId> {
-    let computed = group.terms.iter().filter_map(|term| match *term {
-        Term::Computed { node, .. } => Some(node),
-        _ => None,
-    });
-    let outputs = group.outputs.iter();
-    computed.chain(outputs.map(|&(Output::Whole(node, _) | Output::Special(node, _))| node))
+fn include(streams: &mut Streams, stream: &Arc<Stream>) {
+    if streams.iter().all(|known| known.id() != stream.id()) {
+        streams.push(stream.clone());
+    }
 }
 
 impl Graph {
     /// Passes the failure of a group's input on to the nodes that read it directly.
     fn fail(&mut self, group: &Group, cause: &Error) {
-        for node in nodes_of(group) {
+        for node in group.nodes() {
             let failed =
                 |input: NodeId| self[input].work().is_none() && self[input].block().is_err();
             if self[node].work().is_some_and(|work| work.inputs().any(failed)) {

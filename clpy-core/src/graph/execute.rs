@@ -1,87 +1,52 @@
-//! Runs one group: finds memory for its outputs, enqueues its launches, and updates the graph.
+//! Runs one group: finds memory for its outputs, and a route for each of its jobs.
 //!
 //! The planner only tries to make writes in place possible. This module checks that they are
 //! safe, and copies where they are not.
 
-use std::sync::Arc;
-
 use smallvec::{SmallVec, smallvec};
 
 use super::Graph;
-use super::group::{DENSE, Group, Term, Wiring};
-use super::node::{Effect, NodeId, State};
+use super::dispatch::{Dispatch, Place, Task};
+use super::group::{DENSE, Group, Wiring};
+use super::node::{Effect, NodeId};
 use crate::codegen::{Chain, Context, Job, Route, Stall};
-use crate::device::{Block, Device, PoolId, Stream, Ticket};
-use crate::host::Origin;
+use crate::device::{Device, PoolId};
 use crate::layout::{self, Access};
-use crate::opencl::{Argument, Kernel, WorkSize};
-use crate::{Error, Result, profile};
 
 /// From this many elements, copying around a region beats copying the whole buffer.
 pub(super) const COPY_AROUND: usize = 1 << 15;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Place {
-    Node(NodeId),
-    /// One of the buffers that are allocated for this group.
-    Fresh(usize),
-}
-
-struct Task {
-    route: Route,
-    places: SmallVec<[Place; 8]>,
-    /// The places from here on are written.
-    first_written: usize,
-}
-
-/// All that running a group takes, decided before anything is changed.
+/// A dispatch while it is being decided.
 struct Run<'a> {
     graph: &'a mut Graph,
     device: &'a Device,
     chain: Option<&'a Chain>,
-    tasks: SmallVec<[Task; 1]>,
-    fresh: SmallVec<[(PoolId, usize); 4]>,
     /// That of the output that is being placed.
     pool: PoolId,
-    /// Where each node's contents will be afterwards.
-    results: SmallVec<[(NodeId, Place); 4]>,
+    dispatch: Dispatch,
 }
 
 impl Graph {
     /// If it stalls or fails before a launch, the graph is unchanged.
-    pub(super) fn run(&mut self, group: &Group, device: &Device) -> Result<(), Stall> {
-        self.try_to_run(group, device).or_else(|stall| {
-            // The caller will unlock the graph.
-            self.batch.send(device.capabilities())?;
-            Err(stall)
-        })
-    }
-
-    fn try_to_run(&mut self, group: &Group, device: &Device) -> Result<(), Stall> {
+    pub(super) fn run(&mut self, group: &Group, device: &Device) -> Result<Dispatch, Stall> {
         let wiring = group.wire(self);
         let bases = wiring.outputs.iter().filter_map(|&id| self[id].work()?.effect.base());
         let mut inputs = wiring.inputs.iter().map(|input| input.0).chain(bases);
         inputs.try_for_each(|input| self[input].block().map(drop))?;
 
-        let mut run = Run {
-            graph: self,
-            device,
-            chain: group.chain.as_ref(),
+        let dispatch = Dispatch {
+            stream: group.stream.clone(),
             tasks: smallvec![],
             fresh: smallvec![],
-            pool: PoolId::DEFAULT,
             results: smallvec![],
+            computed: group.nodes().collect(),
         };
+        let (chain, pool) = (group.chain.as_ref(), PoolId::DEFAULT);
+        let mut run = Run { graph: self, device, chain, pool, dispatch };
         run.prepare(group, wiring)?;
-        run.launch(&group.stream)?;
-        for term in &group.terms {
-            if let Term::Computed { node, .. } = *term
-                && let State::Pending(work) = &mut self[node].state
-            {
-                work.computed_before = true;
-            }
-        }
-        Ok(())
+        let Run { dispatch, .. } = run;
+        dispatch.launch(self, device, &|node| node)?;
+        Ok(dispatch)
     }
 
     /// The stored nodes that nothing will refer to once `outputs` are stored.
@@ -110,8 +75,8 @@ impl Graph {
 
 impl Run<'_> {
     fn fresh(&mut self, bytes: usize) -> Place {
-        self.fresh.push((self.pool, bytes));
-        Place::Fresh(self.fresh.len() - 1)
+        self.dispatch.fresh.push((self.pool, bytes));
+        Place::Fresh(self.dispatch.fresh.len() - 1)
     }
 
     fn prepare(
@@ -158,7 +123,7 @@ impl Run<'_> {
                     None => self.fresh(bytes),
                 };
                 places.push(place);
-                self.results.push((id, place));
+                self.dispatch.results.push((id, place));
                 continue;
             };
 
@@ -191,7 +156,7 @@ impl Run<'_> {
                     .filter(|read| **read == place)
                     .for_each(|read| *read = old);
                 places.push(place);
-                self.results.push((base, old));
+                self.dispatch.results.push((base, old));
             } else {
                 place = self.fresh(bytes);
                 let region =
@@ -199,7 +164,7 @@ impl Run<'_> {
                 self.copy_around(region, item_size, bytes, [Place::Node(base), place])?;
                 places.push(place);
             }
-            self.results.push((id, place));
+            self.dispatch.results.push((id, place));
         }
 
         let unread = group.unread.as_ref().filter(|_| outputs.len() == 1);
@@ -263,7 +228,7 @@ impl Run<'_> {
                     (launch.splits, launch.outputs)
                 }
                 _ => {
-                    self.tasks.push(Task { route, places, first_written });
+                    self.dispatch.tasks.push(Task { route, places, first_written });
                     return Ok(());
                 }
             };
@@ -272,124 +237,10 @@ impl Run<'_> {
             let partials: SmallVec<[Place; 8]> =
                 job.expression.states().map(|d| self.fresh(splits * outputs * d.size())).collect();
             places.extend_from_slice(&partials);
-            self.tasks.push(Task { route, places, first_written });
+            self.dispatch.tasks.push(Task { route, places, first_written });
             first_written = partials.len();
             places = partials.into_iter().chain(results).collect();
             job = job.second_pass(splits, outputs);
         }
     }
-
-    fn launch(self, stream: &Arc<Stream>) -> Result<()> {
-        let Self { graph, device, tasks, fresh, results, .. } = self;
-        let origin = results.last().map(|&(id, _)| graph[id].origin).unwrap_or_default();
-        let mut blocks: SmallVec<[Option<Block>; 4]> = SmallVec::new();
-        let mut outcome = fresh.iter().try_for_each(|&(pool, bytes)| {
-            graph.pools.take(pool, bytes, device).map(|b| blocks.push(Some(b)))
-        });
-        let (mut last, mut overwrote) = (None, false);
-        for task in &tasks {
-            outcome = outcome.and_then(|()| {
-                task.enqueue(graph, &mut blocks, stream, origin, device).map(|t| last = Some(t))
-            });
-            overwrote |= outcome.is_ok()
-                && task.places[task.first_written..].iter().any(|p| matches!(p, Place::Node(_)));
-        }
-
-        match &outcome {
-            Ok(()) => {
-                let mut take = |place| match place {
-                    Place::Fresh(index) => (blocks[index].take(), None),
-                    // The donor is freed when its last reader is stored.
-                    Place::Node(donor) => match graph
-                        .replace_state(donor, State::Failed(Error::Value(String::new())))
-                    {
-                        State::Stored { block, ticket } => (Some(block), ticket),
-                        _ => (None, None),
-                    },
-                };
-                let taken: SmallVec<[_; 4]> =
-                    results.iter().map(|&(id, place)| (id, take(place))).collect();
-                // Earlier nodes first: storing a later one may free an earlier one.
-                for (id, (block, old_ticket)) in taken {
-                    let block = block.expect("each place is given to one node");
-                    graph.transition(
-                        id,
-                        State::Stored { block, ticket: last.clone().or(old_ticket) },
-                    );
-                }
-            }
-            // An input is gone, so the work cannot be tried again.
-            Err(error) if overwrote => results
-                .iter()
-                .for_each(|&(id, _)| graph.transition(id, State::Failed(error.clone()))),
-            Err(_) => {}
-        }
-        blocks.into_iter().flatten().for_each(|block| graph.pools.give_back(block));
-        graph.clock += 1;
-        outcome
-    }
-}
-
-impl Task {
-    fn enqueue(
-        &self,
-        graph: &mut Graph,
-        fresh: &mut [Option<Block>],
-        stream: &Arc<Stream>,
-        origin: Origin,
-        device: &Device,
-    ) -> Result<Ticket> {
-        let (Graph { nodes, batch, .. }, limits) = (&mut *graph, device.capabilities());
-        let block = |place: &Place| match *place {
-            Place::Node(id) => nodes[id.0 as usize].block(),
-            Place::Fresh(index) => Ok(fresh[index].as_ref().expect("blocks are taken afterwards")),
-        };
-        let mut blocks: SmallVec<[&Block; 8]> = SmallVec::new();
-        self.places.iter().try_for_each(|place| block(place).map(|block| blocks.push(block)))?;
-        let buffers: SmallVec<[_; 8]> = blocks.iter().map(|block| &block.buffer).collect();
-        match &self.route {
-            Route::Shared(turn) if batch.has_room_for(turn, &buffers, stream, limits) => {}
-            _ => batch.send(limits)?,
-        }
-        for (index, block) in blocks.iter().enumerate() {
-            block.order(stream, index >= self.first_written)?;
-        }
-        let ticket = match &self.route {
-            Route::Shared(turn) => batch.add(turn, &buffers, stream, origin),
-            Route::Alone(launch) => {
-                let (name, interpreted) = (launch.name(), launch.is_interpreted());
-                let arguments = launch.arguments(buffers.iter().map(|buffer| &***buffer));
-                let label = Label { name, interpreted, origin };
-                enqueue(stream, launch.kernel(), launch.size, arguments, label)?
-            }
-        };
-        drop((blocks, buffers));
-        for (index, &place) in self.places.iter().enumerate() {
-            let block = match place {
-                Place::Node(id) => graph.block_mut(id).0,
-                Place::Fresh(index) => fresh[index].as_mut().expect("blocks are taken afterwards"),
-            };
-            block.note(&ticket, index >= self.first_written);
-        }
-        Ok(ticket)
-    }
-}
-
-/// How a launch appears in a profile.
-pub(super) struct Label<'a> {
-    pub name: &'a str,
-    pub interpreted: bool,
-    pub origin: Origin,
-}
-
-pub(super) fn enqueue<'a>(
-    stream: &Arc<Stream>,
-    kernel: &Kernel,
-    size: WorkSize,
-    arguments: impl IntoIterator<Item = Argument<'a>>,
-    Label { name, interpreted, origin }: Label,
-) -> Result<Ticket> {
-    let event = kernel.launch(stream.queue(), size, arguments, profile::is_running())?;
-    profile::launched(name, interpreted, Some(kernel), origin, stream, event);
-    Ok(stream.issue())
 }

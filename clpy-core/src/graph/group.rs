@@ -55,6 +55,13 @@ pub enum Output {
     Special(NodeId, Arguments),
 }
 
+impl Output {
+    pub fn node(&self) -> NodeId {
+        let (Self::Whole(node, _) | Self::Special(node, _)) = *self;
+        node
+    }
+}
+
 #[derive(Debug)]
 pub struct Group {
     pub stream: Arc<Stream>,
@@ -121,6 +128,15 @@ impl Group {
             load: Load::default(),
             chain: None,
         }
+    }
+
+    /// The nodes that it computes.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        let computed = self.terms.iter().filter_map(|term| match *term {
+            Term::Computed { node, .. } => Some(node),
+            _ => None,
+        });
+        computed.chain(self.outputs.iter().map(Output::node))
     }
 
     pub fn has_room_for(&self, more: Load, device: &Capabilities) -> bool {

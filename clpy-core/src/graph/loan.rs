@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bound::conclude;
-use super::execute::{Label, enqueue};
+use super::dispatch::{Label, enqueue};
 use super::sharing::WHOLE;
 use super::{Binding, NodeId, Storage};
 use crate::Result;

@@ -1,13 +1,15 @@
 //! The deferred graph: operations are recorded as nodes, and run as fused kernels when needed.
 //!
 //! Each device has one graph behind one lock, which is never held while compiling or waiting.
-//! `plan` divides pending nodes among kernels, `execute` gives those their buffers and launches
-//! them, and `evaluate` drives both. `bound` runs the commands that do not fuse.
+//! `record` adds nodes, `plan` divides pending ones among kernels, `execute` finds those their
+//! memory, `dispatch` launches them, and `evaluate` drives it all. `bound` runs the commands that
+//! do not fuse.
 
 mod addresses;
 mod batch;
 mod bound;
 mod chains;
+mod dispatch;
 mod evaluate;
 mod exchange;
 mod execute;
@@ -15,6 +17,8 @@ mod group;
 mod loan;
 mod node;
 mod plan;
+mod record;
+mod replay;
 mod rhythm;
 mod sharing;
 mod storage;
@@ -27,6 +31,7 @@ pub use exchange::{Foreign, Lease};
 pub use loan::Loan;
 pub(crate) use node::{Effect, NodeId, Operand};
 use node::{Node, State, Work};
+pub(crate) use record::Call;
 pub(crate) use storage::Storage;
 
 use crate::codegen::Routes;
@@ -49,8 +54,9 @@ pub(crate) struct Graph {
     /// Advances at every change, so that a plan can tell that it is out of date.
     clock: u64,
     rhythm: rhythm::Rhythm,
-    /// Kept between plans, which then need not clear it.
-    plan_index: Vec<u32>,
+    /// See [`Self::take_index`].
+    node_index: Vec<u32>,
+    scripts: replay::Scripts,
     routes: Routes,
     batch: batch::Batch,
     shares: sharing::Shares,
@@ -103,6 +109,13 @@ impl Graph {
         self.pending += 1;
         self.pending_held += 1;
         id
+    }
+
+    /// A number for each node, left over from its last use. A walk keeps there each node's position
+    /// in a list of its own, and checks it against the list, so that nothing needs clearing.
+    fn take_index(&mut self) -> Vec<u32> {
+        self.node_index.resize(self.nodes.len(), 0);
+        std::mem::take(&mut self.node_index)
     }
 
     fn compact_queue(&mut self) {

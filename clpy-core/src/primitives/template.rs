@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::codegen::emit::{Source, Width};
+use crate::codegen::emit::Source;
+use crate::codegen::width::Width;
 use crate::device::{Device, Schedule};
 use crate::ir::{Element, Program, Value, stored_type};
 use crate::opencl::{Argument, Kernel, WorkSize};

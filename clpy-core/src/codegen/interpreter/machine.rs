@@ -2,8 +2,9 @@
 
 use super::{Control, MAX_RANK, NAME, OPCODES, Opcode, REGISTERS, SETTINGS, width, word_count};
 use crate::codegen::MAX_BUFFERS;
-use crate::codegen::emit::{Source, Width, line, scalar_name};
+use crate::codegen::emit::{Source, line};
 use crate::codegen::tiling::Tiles;
+use crate::codegen::width::{Width, scalar_name};
 use crate::device::{Capabilities, Schedule};
 use crate::ir::{Primitive, Type};
 

@@ -9,11 +9,11 @@ mod machine;
 
 use std::sync::{Arc, LazyLock};
 
-use super::emit::Width;
 use super::expression::Lowered;
 use super::launch::{Launch, Slot, Stall};
 use super::nest::Nest;
 use super::tiling::Geometry;
+use super::width::Width;
 use super::{Job, MAX_BUFFERS, kernel};
 use crate::device::{Capabilities, Device, Schedule};
 use crate::ir::{Callee, Primitive, Type, Value};
