@@ -257,3 +257,16 @@ def test_translate_cucomplex_gives_the_c_types_operators():
     z = cp.array(2 + 3j, "F")
     cp.RawKernel(source, "turn", translate_cucomplex=True)((1,), (1,), (z,))
     assert z.item() == -1 + 2j
+
+
+def test_a_running_sum_is_added_in_the_order_written():
+    source = """__device__ void add(float &total, float x) { total += x; }
+    extern "C" __global__ void k(const float *x, float *totals, int n) {
+        float plain = 0, through_call = 0;
+        for (int i = 0; i < n; i++) plain += x[i];
+        for (int i = 0; i < n; i++) add(through_call, x[i]);
+        totals[0] = plain, totals[1] = through_call;
+    }"""
+    x, totals = sample(10_000, "f") * 1000, cp.zeros(2, "f")
+    cp.RawKernel(source, "k")((1,), (1,), (cp.asarray(x), totals, len(x)))
+    assert totals.tolist() == [x.cumsum()[-1]] * 2

@@ -105,7 +105,8 @@ pub enum Feature {
     SubGroups,
     /// cl_ext_float_atomics; build with -cl-std=CL3.0
     FloatAtomics,
-    /// A CPU. `#pragma unroll` is kept only where it can turn an array into registers
+    /// A CPU. `#pragma unroll` is kept only where it can turn an array into registers, and the
+    /// driver may not reorder a loop's sum of floats
     Cpu,
 }
 

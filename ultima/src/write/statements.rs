@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ultima_interface::Feature;
+
 use super::Writer;
 use super::expressions::{Level, Printed, operator, without_implicit_cast};
 use super::names::identifier;
@@ -175,6 +177,17 @@ impl Writer<'_> {
             Some(Unroll::Fully) => self.line("#pragma unroll"),
             Some(Unroll::By(count)) => self.line(format!("#pragma unroll {count}")),
             None => {}
+        }
+        // Intel's compiler would vectorise a running sum of floats, and so add in another order.
+        let may_accumulate = |stmt: &Stmt| match stmt {
+            // A struct may hold floats.
+            Stmt::Assign(place, _) => place.ty.is_float() || matches!(place.ty, Type::Record(_)),
+            _ => matches!(stmt, Stmt::Call(..)),
+        };
+        if self.options.target.features.contains(&Feature::Cpu)
+            && repeat.body.iter().chain(&repeat.step).any(|stmt| stmt.any(&may_accumulate))
+        {
+            self.line("#pragma clang loop vectorize(disable)");
         }
         let start = start.map(|start| self.simple(start)).unwrap_or_default();
         let condition = self.text(&repeat.condition);
