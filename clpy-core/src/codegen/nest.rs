@@ -6,6 +6,7 @@ use super::expression::Lowered;
 use super::width::Width;
 use super::{Job, Words};
 use crate::device::{Capabilities, Schedule};
+use crate::ir::Type;
 
 /// The side of the squares in which a GPU transposes.
 pub const SQUARE: usize = 16;
@@ -214,7 +215,10 @@ impl Nest {
 
     /// The axis and width that take the least estimated time for each element.
     fn best_for_vectors(&self, lowered: &Lowered, device: &Capabilities) -> (usize, Width) {
-        let full = (device.vector_bytes / lowered.widest()).clamp(4, 16);
+        // Software float64 waits on long chains of instructions, so it takes two registers at once.
+        let has_float64 = lowered.body.instructions.iter().any(|each| each.ty == Type::F64);
+        let registers = if has_float64 && !device.fp64 { 2 } else { 1 };
+        let full = (registers * device.vector_bytes / lowered.widest()).clamp(4, 16);
         let time = |&(axis, Width(lanes)): &(usize, Width)| {
             let Axis { extent, reduced, ref strides } = self.axes[axis];
             let touch = |(stride, size): (&isize, &usize)| match stride.unsigned_abs() * size {
