@@ -137,7 +137,7 @@ class Case:
         return total
 
     def errors(self, arguments, results, bound):
-        """Each element's error in units of eps (|f| + sum of |x df/dx|). mpmath decides above `bound`."""
+        """Errors in units of eps (|f| + sum of |x df/dx|). mpmath decides those above `bound`."""
         results = np.atleast_2d(results)
         limits = np.finfo(results.dtype)
         with np.errstate(all="ignore"):
@@ -234,8 +234,13 @@ FAMILIES = {
         Case("i1", (REAL,), lambda x: mp.besseli(1, x)),
         *(Case(name, (POSITIVE,)) for name in ("k0", "k1", "k0e", "k1e")),
         Case("yn", (whole(-20, 200), mixed(MODERATE, spread(0, 6))), mp.bessely),
-        Case("wright_bessel", (MODERATE, MODERATE, MODERATE),
-             lambda a, b, x: mp.fsum(x**k * mp.rgamma(k + 1) * mp.rgamma(a * k + b) for k in range(400))),
+        Case(
+            "wright_bessel",
+            (MODERATE, MODERATE, MODERATE),
+            lambda a, b, x: mp.fsum(
+                x**k * mp.rgamma(k + 1) * mp.rgamma(a * k + b) for k in range(400)
+            ),
+        ),
     ],
     "gamma": [
         Case("gamma", (REAL,), mp.gamma),
@@ -244,11 +249,27 @@ FAMILIES = {
         Case("gammasgn", (REAL,), lambda x: mp.sign(mp.gamma(x))),
         Case("loggamma", (REAL,), mp.loggamma),
         Case("digamma", (REAL,), mp.digamma),
-        Case("poch", (mixed(signed(MODERATE), POSITIVE), mixed(signed(MODERATE), whole(-50, 50))), mp.rf),
+        Case(
+            "poch",
+            (mixed(signed(MODERATE), POSITIVE), mixed(signed(MODERATE), whole(-50, 50))),
+            mp.rf,
+        ),
         Case("beta", (mixed(signed(MODERATE), POSITIVE),) * 2, mp.beta),
-        Case("betaln", (mixed(signed(MODERATE), POSITIVE),) * 2, lambda a, b: mp.log(abs(mp.beta(a, b))), floor=1),
+        Case(
+            "betaln",
+            (mixed(signed(MODERATE), POSITIVE),) * 2,
+            lambda a, b: mp.log(abs(mp.beta(a, b))),
+            floor=1,
+        ),
         Case("binom", (mixed(signed(MODERATE), COUNT, spread(0, 6)),) * 2, mp.binomial),
-        Case("zeta", (mixed(mapped(lambda x: 1 + x, MODERATE), whole(2, 20)), mixed(signed(MODERATE), spread(-30, 30))), mp.zeta),
+        Case(
+            "zeta",
+            (
+                mixed(mapped(lambda x: 1 + x, MODERATE), whole(2, 20)),
+                mixed(signed(MODERATE), spread(-30, 30)),
+            ),
+            mp.zeta,
+        ),
         Case("zetac", (REAL,), lambda s: mp.zeta(s, 2) if s > 1 else mp.zeta(s) - 1),
     ],
     "complex": [
@@ -288,8 +309,11 @@ FAMILIES = {
         Case("ellipkinc", (ANGLE, PARAMETER), lambda x, m: mp.sign(x) * mp.ellipf(abs(x), m)),
         Case("ellipeinc", (ANGLE, PARAMETER), mp.ellipe),
         Case("ellipj", (signed(MODERATE), CHANCE), lambda u, m: jacobi(u, m)),
-        Case("lpmv", (whole(-6, 12), mixed(whole(-5, 60), even(-5, 60)), signed(CHANCE)),
-             lambda m, v, x: mp.legenp(v, m, x)),
+        Case(
+            "lpmv",
+            (whole(-6, 12), mixed(whole(-5, 60), even(-5, 60)), signed(CHANCE)),
+            lambda m, v, x: mp.legenp(v, m, x),
+        ),
     ],
     "elementary": [
         *(Case(name, (REAL,)) for name in "cbrt exp2 exp10 expm1 log1p log_expit entr".split()),
@@ -313,7 +337,7 @@ FAMILIES = {
         Case("inv_boxcox", (REAL, signed(MODERATE)), lambda y, p: mp.exp(mp.log1p(y * p) / p)),
         Case("inv_boxcox1p", (REAL, signed(MODERATE)), lambda y, p: mp.expm1(mp.log1p(y * p) / p)),
     ],
-}  # fmt: skip
+}
 
 
 def jacobi(u, m):

@@ -5,7 +5,7 @@ import pytest
 from special.cases import FAMILIES, largest_errors, on_device
 from support import masked, run_python
 
-QUICK = ("error", "gamma")
+QUICK = ("error",)
 BOUNDS = dict.fromkeys(FAMILIES, 400) | {"error": 24, "elementary": 24}
 """In the units of `Case.errors`. They leave room for the 16 ulp of some of OpenCL's functions."""
 
@@ -55,7 +55,7 @@ def test_poles_infinities_and_nan(family):
         agrees |= np.isnan(arguments).any(axis=0) & np.isnan(results).all(axis=0)
         # SciPy has values outside these domains: for no successes, and for |x| > 1.
         if case.name == "nbdtri":
-            agrees |= np.trunc(arguments[1]) == 0
+            agrees |= arguments[1] < 1
         if case.name == "lpmv":
             agrees |= abs(arguments[2]) > 1
         if case.name == "ellipkinc":

@@ -60,6 +60,7 @@ def test_a_ufunc_takes_out_and_pickles():
     assert_matches(out, [1.0, 2.0])
 
 
+@pytest.mark.portable
 def test_whole_results_are_exact():
     n = np.arange(23)
     assert_matches(
@@ -116,7 +117,7 @@ def test_lambertw_on_every_branch():
 def test_polygamma_and_multigammaln():
     assert_like_scipy("polygamma", np.arange(6)[:, None], sample(50, float) * 3, rtol=1e-11)
     assert_like_scipy("multigammaln", sample(50, float) + 7, d=5)
-    with pytest.raises(ValueError, match="above 2.0"):
+    with pytest.raises(ValueError, match="above 2"):
         special.multigammaln(cp.array([2.0, 9.0]), 5)
     with pytest.raises(ValueError, match="whole number"):
         special.multigammaln(3.0, 1.5)

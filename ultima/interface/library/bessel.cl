@@ -135,7 +135,7 @@ real k0e(real x) { return modified_second(0, true, x); }
 real k1e(real x) { return modified_second(1, true, x); }
 
 // The logarithm of a term of Wright's series. It is concave in k.
-real wright_term(real a, real b, real logarithm, real k) { return k * logarithm - gammaln(k + 1) - gammaln(a * k + b); }
+real wright_term(real a, real b, real logarithm, real k) { return k * logarithm - right_gammaln(k + 1) - right_gammaln(a * k + b); }
 
 // Every term of the series is positive, so it is summed outward from the largest.
 real wright_bessel(real a, real b, real x) {

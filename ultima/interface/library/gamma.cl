@@ -10,24 +10,28 @@ real stirling_error(real x) { return stirling_rest(1 / (x * x)) / x; }
 // Minus the derivative of that.
 real stirling_decline(real x) { return digamma_rest(1 / (x * x)) / (x * x); }
 
-// A numerator and a denominator, of which neither overflows before their quotient does.
+// gamma(x) as a numerator and a denominator, for |x| < 24.
+Pair near_gamma(real x) {
+    real nearest = rint(x), t = x - nearest, product = 1;
+    int steps = (int)nearest;
+    for (int k = steps > 0 ? 1 : steps; k < (steps > 0 ? steps : 1); k++) product *= t + k;
+    real inverse = fma(t, rgamma_slope(t), 1.0);
+    return steps > 0 ? pair(product, inverse) : pair(1.0, inverse * product);
+}
+
+// The same for any x. Neither overflows before their quotient does.
 Pair gamma_quotient(real x) {
-    if (fabs(x) < 24) {
-        real nearest = rint(x), t = x - nearest, product = 1;
-        int steps = (int)nearest;
-        for (int k = steps > 0 ? 1 : steps; k < (steps > 0 ? steps : 1); k++) product *= t + k;
-        real inverse = fma(t, rgamma_slope(t), 1.0);
-        return steps > 0 ? pair(product, inverse) : pair(1.0, inverse * product);
-    }
+    if (fabs(x) < 24) return near_gamma(x);
     real size = fmin(fabs(x), SINGLE ? 45.0 : 200.0), root = pow(size, size / 2 - 0.25);
     real rest = root * exp(-size) * (ROOT_TWO_PI * exp(stirling_error(size)));
     return x > 0 ? pair(rest, 1 / root) : pair(PI / root, size * sinpi(x) * rest);
 }
 
+real quotient(Pair parts) { return parts.first / parts.second; }
+
 real gamma(real x) {
     if (x < 0 && is_whole(x)) return NAN;
-    Pair parts = gamma_quotient(x);
-    return x == 0 ? 1 / x : parts.first / parts.second;
+    return x == 0 ? 1 / x : quotient(gamma_quotient(x));
 }
 
 real rgamma(real x) {
@@ -36,21 +40,25 @@ real rgamma(real x) {
     return parts.second / parts.first;
 }
 
-real gammaln(real x) {
-    bool is_reflected = x < -0.5;
-    real size = is_reflected ? -x : x, nearest = rint(size), t = size - nearest;
+// For x >= -1/2. Callers that need no reflection use it, since drivers inline every call.
+real right_gammaln(real x) {
+    real nearest = rint(x), t = x - nearest;
     // Under 10, the recurrence leads to gamma(2 + t), by this factor or its inverse.
-    real product = nearest == 0 ? fabs(t) * (1 + t) : nearest == 1 ? size : 1.0;
+    real product = nearest == 0 ? fabs(t) * (1 + t) : nearest == 1 ? x : 1.0;
     for (int k = 2; k < 10; k++) product *= k < nearest ? t + k : 1.0;
-    real logarithm = log(size < 10 ? product : size);
-    real value = size < 10 ? fma(t, loggamma_slope(t), nearest < 2 ? -logarithm : logarithm)
-                           : fma(size - 0.5, logarithm - 1, LOG_TWO_PI / 2 - 0.5 + stirling_error(size));
+    real logarithm = log(x < 10 ? product : x);
+    if (x < 10) return fma(t, loggamma_slope(t), nearest < 2 ? -logarithm : logarithm);
+    return fma(x - 0.5, logarithm - 1, LOG_TWO_PI / 2 - 0.5 + stirling_error(x));
+}
+
+real gammaln(real x) {
+    real value = right_gammaln(x < -0.5 ? -x : x);
     if (isinf(x)) return x;
-    if (is_reflected) return t == 0 ? INFINITY : log(PI / fabs(size * sinpi(t))) - value;
+    if (x < -0.5) return is_whole(x) ? INFINITY : log(PI / fabs(x * sinpi(x))) - value;
     return value;
 }
 
-real loggamma(real x) { return x < 0 ? NAN : gammaln(x); }
+real loggamma(real x) { return x < 0 ? NAN : right_gammaln(x); }
 
 real digamma(real x) {
     if (is_pole(x)) return x == 0 ? -1 / x : NAN;
@@ -74,7 +82,7 @@ real deviance(real count, real excess, real ratio) {
 
 // log(gamma(x + m) / gamma(x)) for positive arguments, accurate also where m is tiny beside x.
 real log_rising(real x, real m) {
-    if (fmin(x, x + m) < 10 && !(fabs(m) < x / 2)) return gammaln(x + m) - gammaln(x);
+    if (fmin(x, x + m) < 10 && !(fabs(m) < x / 2)) return right_gammaln(x + m) - right_gammaln(x);
     real growth = 0;
     for (int k = 0; k < 10 && fmin(x, x + m) < 10; k++) growth += m / x * (1 + growth), x += 1;
     real errors = fabs(m) < (SINGLE ? 0.1 : 1e-4) ? -m * stirling_decline(x + m / 2) : stirling_error(x + m) - stirling_error(x);
@@ -82,7 +90,7 @@ real log_rising(real x, real m) {
 }
 
 // log(gamma(1 + x)) for x >= 0, accurate also where x is tiny.
-real log_factorial(real x) { return x < 0.5 ? x * loggamma_slope(x) - log1p(x) : gammaln(1 + x); }
+real log_factorial(real x) { return x < 0.5 ? x * loggamma_slope(x) - log1p(x) : right_gammaln(1 + x); }
 
 // sin(pi (x + m)), also where the sum rounds to a whole number.
 real sinpi_of_sum(real x, real m) {
@@ -97,7 +105,8 @@ Pair log_pochhammer(real x, real m) {
     if (above == 0 && below == 0) above = alternation(m), below = 1;
     real sines = log(fabs(above)) - log(fabs(below)), sign = below != 0 && (above < 0) != (below < 0) ? -1.0 : 1.0;
     if ((x > 0) == (y > 0)) return pair(sines + log_rising(x > 0 ? x : 1 - y, m), sign);
-    return pair(sines + (x > 0 ? -gammaln(1 - y) - gammaln(x) : gammaln(y) + gammaln(1 - x)), sign);
+    real both = right_gammaln(x > 0 ? x : y) + right_gammaln(1 - (x > 0 ? y : x));
+    return pair(sines + (x > 0 ? -both : both), sign);
 }
 
 real poch(real x, real m) {
@@ -114,7 +123,7 @@ real poch(real x, real m) {
 // log(beta(a, b)) for positive arguments.
 real log_beta(real a, real b) {
     real small = fmin(a, b), large = fmax(a, b);
-    if (small < 10) return gammaln(small) - log_rising(large, small);
+    if (small < 10) return right_gammaln(small) - log_rising(large, small);
     real errors = stirling_error(a) + stirling_error(b) - stirling_error(a + b);
     return (LOG_TWO_PI - log(small)) / 2 + errors - (large - 0.5) * log1p(small / large) - small * log1p(large / small);
 }
@@ -142,7 +151,9 @@ real betaln(real a, real b) { return signed_log_beta(a, b).first; }
 
 real beta(real a, real b) {
     real small = fmin(a, b), large = fmax(a, b);
-    if (a + b < 24 && small > SMALLEST) return gamma(large) / gamma(a + b) * gamma(small);
+    if (a + b < 24 && small > SMALLEST) {
+        return quotient(near_gamma(large)) / quotient(near_gamma(a + b)) * quotient(near_gamma(small));
+    }
     Pair parts = signed_log_beta(a, b);
     return parts.second * exp(parts.first);
 }
@@ -207,5 +218,5 @@ real zetac(real x) {
     // Riemann's functional equation.
     real factor = -sinpi(x / 2) * x / PI * (1 + rest);
     if (factor == 0) return -1;
-    return (x > -24 ? factor * gamma(-x) * pow(2 * PI, x) : times_exp(factor, gammaln(-x) + x * LOG_TWO_PI)) - 1;
+    return (x > -24 ? factor * quotient(near_gamma(-x)) * pow(2 * PI, x) : times_exp(factor, right_gammaln(-x) + x * LOG_TWO_PI)) - 1;
 }

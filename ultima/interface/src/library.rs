@@ -196,6 +196,8 @@ impl Writer {
     fn horner(&self, arguments: &str) -> String {
         let (variable, coefficients) = arguments.split_once(',').expect("there are coefficients");
         let numbers = coefficients.rsplit(',').map(|number| self.edition.literal(number.trim()));
-        numbers.reduce(|sum, next| format!("fma({sum}, {variable}, {next})")).unwrap_or_default()
+        // Drivers without a fused float operation emulate `fma`, at great length.
+        let step = if self.edition == Edition::Float { "mad" } else { "fma" };
+        numbers.reduce(|sum, next| format!("{step}({sum}, {variable}, {next})")).unwrap_or_default()
     }
 }
