@@ -95,7 +95,7 @@ class _Program(Operands):
             f"xp.tile({text}, 2)",
             f"xp.repeat({text}, 2, {axis})",
             f"xp.diff({text}, axis={axis})",
-            f"xp.tril({text})",
+            f"xp.tril(xp.atleast_2d({text}))",
         )
 
     def like(self, shape: Shape) -> str:
@@ -141,6 +141,8 @@ class _Program(Operands):
 
     def product(self) -> str:
         text, array = self.operand()
+        if array.size * self.extent > 16 * _MAX_SIZE:
+            raise MemoryError
         left = f"sums({text}, 2)"
         right = f"sums({self.like((array.shape[-1], self.extent))}, 2)"
         if self.chance(0.8):
@@ -235,9 +237,8 @@ class _Program(Operands):
     def loop(self, rounds: int) -> str:
         """Statements that repeat. It ends the program, since a failed attempt spoils the values."""
         lines = []
-        for step in self.random.choices(
-            [self.combine, self.normalize, self.assign, self.update], k=6
-        ):
+        steps = [self.combine, self.normalize, self.assign, self.update, self.transfer]
+        for step in self.random.choices(steps, k=7):
             with contextlib.suppress(*_DROPPED):
                 lines.append(self.line(step, step in (self.combine, self.normalize), False))
         body = "".join(optional(f"    {line}\n") for line in lines)
@@ -281,5 +282,5 @@ def generate(seed: int) -> str:
     with quietly():
         program = _Program(seed, DTYPES)
         length = 300 if seed % 500 == 199 else program.pick(6, 12, 18)
-        rounds = 1000 if seed % 1000 == 299 else program.pick(*[0] * 15, 4)
+        rounds = 1000 if seed % 1000 == 299 else program.pick(*[0] * 15, 6)
         return program.text(length, seed % 2 == 1, rounds)
