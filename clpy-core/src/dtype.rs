@@ -136,6 +136,11 @@ impl DType {
         matches!(self, Float16 | BFloat16)
     }
 
+    /// Whether it is float32 or float64, which OpenCL C and BLAS compute with as they are.
+    pub fn is_plain_float(self) -> bool {
+        matches!(self, Float32 | Float64)
+    }
+
     /// The dtype for its sums and products, since a half has too few digits to accumulate in.
     pub fn accumulator(self) -> Self {
         if self.is_half() { Float32 } else { self }

@@ -34,6 +34,7 @@ pub mod ops;
 mod primitives;
 pub mod profile;
 mod scalar;
+mod template;
 pub mod user;
 
 pub use array::{Array, Input, Options, Order, Parameter, Reduction, Subscript, normalize_axis};

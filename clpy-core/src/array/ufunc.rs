@@ -267,6 +267,15 @@ impl Array {
         self.astype(self.dtype, order)
     }
 
+    /// This array if it is of `dtype`, and otherwise a converted copy.
+    pub(crate) fn cast(&self, dtype: DType) -> Result<Self> {
+        if self.dtype() == dtype {
+            Ok(self.clone())
+        } else {
+            self.astype(dtype, Default::default())
+        }
+    }
+
     /// This array if it is C-contiguous, and otherwise a copy that is.
     pub fn contiguous(&self) -> Result<Self> {
         if self.is_c_contiguous() { Ok(self.clone()) } else { self.copy(Order::C) }

@@ -267,6 +267,11 @@ impl Array {
         }
     }
 
+    /// The elements in C order, under a shape of the same size.
+    pub(crate) fn shaped(&self, shape: &[usize]) -> Result<Self> {
+        self.reshape(&shape.iter().map(|&extent| extent as isize).collect::<Strides>())
+    }
+
     /// The same bytes as another dtype. If its size differs, the last axis grows or shrinks.
     pub fn view_as(&self, dtype: DType) -> Result<Self> {
         let (old, new) = (self.dtype.size() as isize, dtype.size() as isize);

@@ -3,10 +3,10 @@
 use super::problem::Problem;
 use super::{Method, Tile, sum_dtype};
 use crate::device::Device;
-use crate::primitives::template::{Define, Grid, Pass, Template, template};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, Result};
 
-static REGISTERS: Template = template!("registers" using "problem");
+static REGISTERS: Template = template!("registers" sharing "wide" using "problem");
 static UNROLLED: Template = template!("unrolled" using "problem");
 
 /// A block of `b` takes half of a second-level cache of this many bytes for each of a vector's.

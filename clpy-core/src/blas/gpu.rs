@@ -4,7 +4,7 @@ use super::method::{Forced, forced};
 use super::problem::Problem;
 use super::{Method, Tile, sum_dtype};
 use crate::device::Device;
-use crate::primitives::template::{Define, Grid, Template, template};
+use crate::template::{Define, Grid, Template, template};
 use crate::{Array, DType, Result};
 
 static SCALAR_UNITS: Template = template!("tiles" using "problem", "scalar_units");

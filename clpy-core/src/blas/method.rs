@@ -85,7 +85,7 @@ impl Method {
         let (own, name) = (Self::candidates(device, dtype)?, &device.info().name);
         let preferred = match forced()? {
             None => tuning::method_for(device, problem),
-            Some(Forced::ClBlast) if matches!(dtype, DType::Float32 | DType::Float64) => {
+            Some(Forced::ClBlast) if dtype.is_plain_float() => {
                 if !library::supports(device, dtype)
                     || !check::is_sound(device, Self::ClBlast, dtype)?
                 {

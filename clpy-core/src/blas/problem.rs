@@ -6,7 +6,7 @@ use super::{Method, accumulate, sum_dtype};
 use crate::device::Device;
 use crate::layout::{self, Shape, Strides};
 use crate::opencl::Argument;
-use crate::primitives::template::{Grid, Kernels, Pass};
+use crate::template::{Grid, Kernels, Pass};
 use crate::{Array, DType, Order, Reduction, Result, Scalar, ops};
 
 /// How many leading axes the kernels can walk.

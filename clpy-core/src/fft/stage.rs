@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::roots::{Root, root, root_less_one, table};
 use crate::device::Device;
 use crate::opencl::Argument;
-use crate::primitives::template::{Define, Grid, Kernels, Pass, Template, template};
+use crate::template::{Define, Grid, Kernels, Pass, Template, template};
 use crate::{Array, DType, Result};
 
 static FFT: Template = template!("fft" using "lanes", "butterflies");
@@ -35,8 +35,7 @@ impl Machine {
     pub fn new(dtype: DType) -> Result<Self> {
         let device = Device::current()?;
         let capabilities = device.capabilities();
-        let fitting = (capabilities.vector_bytes / dtype.size()).clamp(1, 8);
-        let lanes = if device.is_cpu() { 1 << fitting.ilog2() } else { 1 };
+        let lanes = device.lanes(dtype).min(8);
         // There are two tiles, and some drivers keep a kernel's arguments in local memory.
         let room = capabilities.local_memory.saturating_sub(256) / (2 * dtype.size());
         let tile = if device.is_cpu() { LARGEST_TILE } else { room.clamp(16, LARGEST_TILE) };

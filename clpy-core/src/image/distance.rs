@@ -1,15 +1,15 @@
 //! The pass along one axis that the Euclidean distance transform is made of.
 
-use super::splines::{index_dtype, packed};
+use super::numbers::{index_dtype, packed};
 use crate::array::normalize_axis;
 use crate::device::Device;
 use crate::error::bail;
 use crate::opencl::Argument;
 use crate::primitives::around;
-use crate::primitives::template::{Define, Grid, Pass, Template, template};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Result};
 
-static DISTANCE: Template = template!("distance" using "wide");
+static DISTANCE: Template = template!("distance" sharing "wide");
 
 /// The neighbouring lines that a GPU needs in order to read them together.
 const COALESCED: usize = 16;

@@ -6,10 +6,10 @@ use super::window::{Filter, conversion};
 use crate::error::bail;
 use crate::ops::{self, Ufunc};
 use crate::primitives::binary_loop;
-use crate::primitives::template::{Define, Template, template};
+use crate::template::{Define, Template, template};
 use crate::{Array, DType, Result, Scalar};
 
-static FOLD: Template = template!("fold" using "boundary", "wide", "tiles");
+static FOLD: Template = template!("fold" sharing "wide" using "boundary", "tiles");
 
 /// The runs on each plane are this many times as long as those on the one before.
 const RADIX: usize = 4;
@@ -70,7 +70,7 @@ impl Window {
             Define::Vectorized("weighted", binary_loop(weigh, work)?, tiling.lanes),
             Define::Text("FILL", "fill"),
             Define::Flag("IS_WEIGHTED", weights.is_some()),
-            Define::Flag("MAY_PAIR", is_sum && !is_mean && is_plain_float(work)),
+            Define::Flag("MAY_PAIR", is_sum && !is_mean && work.is_plain_float()),
             Define::Flag("IS_MEAN", is_mean),
             Define::Flag("IS_WHOLE", work == DType::Float32 && !dtype.is_inexact()),
         ];
@@ -98,7 +98,7 @@ impl Window {
             bail!(Value, "there must be one {work} weight for each tap");
         }
         let is_paired = matches!(fold, Fold::PairedProducts { .. });
-        if (is_paired || matches!(fold, Fold::Mean)) && !is_plain_float(work) {
+        if (is_paired || matches!(fold, Fold::Mean)) && !work.is_plain_float() {
             bail!(Type, "this filter works in float32 or float64, not {work}");
         }
         let size: usize = self.sweeps.iter().map(|sweep| sweep.extent).product();
@@ -123,10 +123,6 @@ impl Window {
         let covers = (0..=row.ilog(RADIX) as usize).map(cover);
         covers.min_by_key(|(levels, taps)| taps.len() + PLANE_COST * levels).unwrap_or_default()
     }
-}
-
-fn is_plain_float(dtype: DType) -> bool {
-    matches!(dtype, DType::Float32 | DType::Float64)
 }
 
 /// Covers a run of positions with the longest blocks that fit.

@@ -1,12 +1,12 @@
 //! Numbering the connected components of a mask. Their count is a result, so the host waits for it.
 
-use super::splines::{index_dtype, lanes};
+use super::numbers::{index_dtype, lanes};
 use crate::device::Device;
 use crate::error::bail;
-use crate::primitives::template::{Define, Grid, Pass, Template, template};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Result, Subscript, layout, ops};
 
-static LABEL: Template = template!("label" using "../../primitives/kernels/bits", "wide");
+static LABEL: Template = template!("label" sharing "bits", "wide");
 
 /// Gives each component of the elements that are not zero a number from 1, in C order, and counts
 /// them. `structure` holds, in C order, which of the 3 × 3 × ... neighbours of an element are

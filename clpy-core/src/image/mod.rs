@@ -4,6 +4,7 @@ mod boundary;
 mod distance;
 mod fold;
 mod label;
+mod numbers;
 mod prefilter;
 mod rank;
 mod rescale;

@@ -1,15 +1,16 @@
 //! The coefficients of the spline that passes through an image's samples.
 
 use super::Boundary;
-use super::splines::{Extension, check_fractions, check_order, lanes, packed, readable};
+use super::numbers::{lanes, packed};
+use super::splines::{Extension, check_float, check_order, readable};
 use crate::array::normalize_axis;
 use crate::device::Device;
 use crate::opencl::Argument;
 use crate::primitives::around;
-use crate::primitives::template::{Define, Grid, Pass, Template, template};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Order, Result};
 
-static PREFILTER: Template = template!("prefilter" using "boundary", "wide");
+static PREFILTER: Template = template!("prefilter" sharing "wide" using "boundary");
 
 /// The elements of a line that a work-item filters at a time.
 const PIECE_ON_CPU: usize = 128;
@@ -27,7 +28,7 @@ pub fn spline_filter(
     dtype: DType,
 ) -> Result<Array> {
     check_order(order)?;
-    check_fractions(dtype)?;
+    check_float(dtype)?;
     let [outer, extent, inner] = around(image.shape(), normalize_axis(axis, image.ndim())?);
     if order < 2 || extent == 1 || image.size() == 0 {
         return image.astype(dtype, Order::C);

@@ -7,10 +7,10 @@ use super::tiling::Needs;
 use super::window::Filter;
 use crate::error::bail;
 use crate::primitives::keys::Keys;
-use crate::primitives::template::{Define, Template, template};
+use crate::template::{Define, Template, template};
 use crate::{Array, Result, Scalar};
 
-static RANK: Template = template!("rank" using "boundary", "wide", "tiles");
+static RANK: Template = template!("rank" sharing "wide" using "boundary", "tiles");
 
 /// Networks for the medians of 3 x 3, of 5 x 5 and 3 x 3 x 3, and of 7 x 7. Smaller windows and
 /// other ranks use the next that they fit in, so there are few kernels.

@@ -1,15 +1,16 @@
 //! Evaluating a spline on a grid that is parallel to the axes, one axis at a time.
 
-use super::splines::{Spline, index_dtype, lanes, packed};
+use super::numbers::{index_dtype, lanes, packed};
+use super::splines::Spline;
 use crate::device::Device;
 use crate::error::bail;
 use crate::opencl::Argument;
 use crate::primitives::around;
-use crate::primitives::template::{Define, Grid, Pass, Template, template};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Result};
 
-static TAPS: Template = template!("taps" using "boundary", "wide", "splines");
-static RESCALE: Template = template!("rescale" using "boundary", "wide", "splines");
+static TAPS: Template = template!("taps" sharing "wide" using "boundary", "splines");
+static RESCALE: Template = template!("rescale" sharing "wide" using "boundary", "splines");
 
 /// The `count` results along one axis. That at index `j` lies at `offset + (j + origin) * step`.
 #[derive(Clone, Copy, Debug)]

@@ -2,12 +2,9 @@
 
 use std::str::FromStr;
 
-use smallvec::SmallVec;
-
 use super::Boundary;
-use crate::device::Device;
 use crate::error::bail;
-use crate::primitives::template::{Define, Kernels, Template};
+use crate::template::{Define, Kernels, Template};
 use crate::{Array, DType, Error, Result, Scalar};
 
 /// What a spline is beyond the ends of an axis.
@@ -71,8 +68,8 @@ impl Spline {
     /// `image` as the kernels read it. The higher orders load rows of taps without converting them.
     pub(super) fn coefficients(&self, image: &Array) -> Result<Array> {
         check_order(self.order)?;
-        check_fractions(self.work)?;
-        if !(self.out.is_integer() || is_fraction(self.out)) {
+        check_float(self.work)?;
+        if !(self.out.is_integer() || self.out.is_plain_float()) {
             bail!(Type, "a spline cannot be evaluated in {}", self.out);
         }
         readable(image, if self.order < 2 { image.dtype() } else { self.work }, self.work)
@@ -91,7 +88,7 @@ impl Spline {
         index: DType,
         more: &[Define],
     ) -> Result<Kernels> {
-        check_fractions(place)?;
+        check_float(place)?;
         let defines = [
             Define::Number("ORDER", self.order),
             Define::Type("Place", place),
@@ -111,12 +108,8 @@ pub(super) fn check_order(order: usize) -> Result<()> {
     Ok(())
 }
 
-fn is_fraction(dtype: DType) -> bool {
-    matches!(dtype, DType::Float32 | DType::Float64)
-}
-
-pub(super) fn check_fractions(dtype: DType) -> Result<()> {
-    if !is_fraction(dtype) {
+pub(super) fn check_float(dtype: DType) -> Result<()> {
+    if !dtype.is_plain_float() {
         bail!(Type, "splines are computed in float32 or float64, not {dtype}");
     }
     Ok(())
@@ -127,21 +120,7 @@ pub(super) fn readable(array: &Array, wanted: DType, work: DType) -> Result<Arra
     if array.dtype().is_complex() {
         bail!(Type, "a spline takes one real part at a time, not {}", array.dtype());
     }
-    array.cast(if wanted.is_integer() || is_fraction(wanted) { wanted } else { work })?.contiguous()
-}
-
-/// Numbers as the bytes of a kernel's argument: one of `dtype`, or a struct of them.
-pub(super) fn packed(numbers: impl IntoIterator<Item = f64>, dtype: DType) -> SmallVec<[u8; 64]> {
-    numbers.into_iter().flat_map(|number| Scalar::cast(number.into(), dtype).to_bytes()).collect()
-}
-
-/// The dtype of indices up to `size`, with room to step a little past it.
-pub(super) fn index_dtype(size: usize) -> DType {
-    if size < (1 << 31) - (1 << 12) { DType::Int32 } else { DType::Int64 }
-}
-
-/// `LANES` in `wide.cl`, for values of `dtype`.
-pub(super) fn lanes(device: &Device, dtype: DType) -> usize {
-    let fitting = device.capabilities().vector_bytes / dtype.size();
-    if device.is_cpu() { 1 << fitting.clamp(4, 16).ilog2() } else { 1 }
+    array
+        .cast(if wanted.is_integer() || wanted.is_plain_float() { wanted } else { work })?
+        .contiguous()
 }

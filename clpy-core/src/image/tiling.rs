@@ -72,9 +72,7 @@ impl Tiling {
         if axes.len() > MOST_AXES {
             bail!(Unsupported, "a window can span at most {MOST_AXES} axes");
         }
-        let (capabilities, size) = (device.capabilities(), needs.dtype.size());
-        let lanes = if device.is_cpu() { capabilities.vector_bytes / size } else { 1 };
-        let (lanes, group) = (1 << lanes.clamp(1, 16).ilog2(), device.group_size());
+        let (lanes, group) = (device.lanes(needs.dtype), device.group_size());
         let mut smallest = Self { axes, depth, group, needs, lanes, is_local: false };
         let first_width = if device.is_cpu() { smallest.unit() } else { 32 };
         let last = smallest.axes.len() - 1;
@@ -87,7 +85,7 @@ impl Tiling {
             smallest.grown(1 << 17, 1 << 23, share.max(worthwhile))
         } else {
             // A little is left for the compiler's own use.
-            let local = capabilities.local_memory.min(48 << 10).saturating_sub(256);
+            let local = device.capabilities().local_memory.min(48 << 10).saturating_sub(256);
             let share = share.clamp(4 * group, 16 * group);
             let tiling = smallest.clone().grown(local.min(16 << 10), local, share);
             let is_busy = tiling.tile_size() >= (needs.batch * group / 2).min(tiling.results());

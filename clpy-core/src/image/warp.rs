@@ -1,13 +1,14 @@
 //! Evaluating a spline at places that are listed, or that an affine map gives.
 
-use super::splines::{Placement, Spline, index_dtype, lanes, packed, readable};
+use super::numbers::{index_dtype, lanes, packed};
+use super::splines::{Placement, Spline, readable};
 use crate::device::Device;
 use crate::error::bail;
 use crate::opencl::Argument;
-use crate::primitives::template::{Define, Grid, Pass, Template, template};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Result, layout};
 
-static WARP: Template = template!("warp" using "boundary", "wide", "splines", "blend");
+static WARP: Template = template!("warp" sharing "wide" using "boundary", "splines", "blend");
 
 const MOST_CHANNELS: usize = 4;
 

@@ -7,7 +7,7 @@ use super::tiling::{Needs, SHORTEST_ROW, Tiling};
 use crate::error::bail;
 use crate::opencl::Argument;
 use crate::ops::Loop;
-use crate::primitives::template::{Define, Grid, Pass, Template};
+use crate::template::{Define, Grid, Pass, Template};
 use crate::{Array, DType, Result, Scalar, layout};
 
 /// How a window moves along one axis.
@@ -159,9 +159,7 @@ impl Window {
 
 fn table(distances: &[usize]) -> Result<Array> {
     let bytes: Vec<_> = distances.iter().flat_map(|&each| (each as i32).to_ne_bytes()).collect();
-    let table = Array::empty(&[distances.len()], DType::Int32)?;
-    table.write_bytes(&bytes)?;
-    Ok(table)
+    Array::from_bytes(&[distances.len()], DType::Int32, &bytes)
 }
 
 /// The loop that converts as `astype` does.

@@ -3,7 +3,7 @@
 use super::stack::Stack;
 use crate::error::bail;
 use crate::opencl::Argument;
-use crate::primitives::template::{Define, Pass, Template, template};
+use crate::template::{Define, Pass, Template, template};
 use crate::{Array, Result};
 
 static JACOBI: Template = template!("jacobi" using "teams", "columns");

@@ -7,7 +7,7 @@ use super::stack::Stack;
 use super::triangular::{Triangle, check_sides, exchange_rows, substitute};
 use crate::error::bail;
 use crate::opencl::Argument;
-use crate::primitives::template::{Define, Grid, Pass, Template, template};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Order, Result, layout, ops};
 
 static TINY: Template = template!("tiny" using "teams");

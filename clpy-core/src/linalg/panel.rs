@@ -3,7 +3,7 @@
 use super::stack::{Stack, pitch};
 use crate::Result;
 use crate::opencl::Argument;
-use crate::primitives::template::{Pass, Template, template};
+use crate::template::{Pass, Template, template};
 
 static PANELS: Template = template!("panels" using "teams", "columns");
 

@@ -3,7 +3,7 @@
 use super::panel::{PANEL, factorise};
 use super::stack::Stack;
 use crate::error::bail;
-use crate::primitives::template::Pass;
+use crate::template::Pass;
 use crate::{Array, Result};
 
 pub struct Qr {

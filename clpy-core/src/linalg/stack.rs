@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::device::Device;
 use crate::error::bail;
 use crate::ops::{self, OperandType, Ufunc};
-use crate::primitives::template::{Define, Grid, Kernels, Template};
+use crate::template::{Define, Grid, Kernels, Template};
 use crate::{Array, DType, Order, Result, blas, layout};
 
 /// On a GPU, a matrix of up to this many elements is left to one work-item.
@@ -147,9 +147,7 @@ impl Stack {
 
     /// The real numbers in a `Vector`. Two or fewer stand for a single element.
     fn vector_parts(&self) -> Result<usize> {
-        let device = Device::current()?;
-        let fitting = device.capabilities().vector_bytes / self.dtype().real().size();
-        Ok(if device.is_cpu() { 1 << fitting.clamp(1, 16).ilog2() } else { 1 })
+        Ok(Device::current()?.lanes(self.dtype().real()))
     }
 
     /// The elements in a `Vector`.

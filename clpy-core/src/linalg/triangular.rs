@@ -7,7 +7,7 @@ use super::stack::Stack;
 use crate::device::Device;
 use crate::error::bail;
 use crate::opencl::Argument;
-use crate::primitives::template::{Define, Grid, Kernels, Pass, Template, template};
+use crate::template::{Define, Grid, Kernels, Pass, Template, template};
 use crate::{Array, Order, Result, layout};
 
 static ROWS: Template = template!("rows" using "teams", "columns");

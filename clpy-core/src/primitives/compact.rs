@@ -1,11 +1,11 @@
 //! Stream compaction: what a mask selects. Its count is a shape, so the host waits for it.
 
 use super::binary_loop;
-use super::template::{Define, Grid, Pass, Template, template};
 use crate::device::Device;
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Result, Subscript, ops};
 
-static COMPACT: Template = template!("compact" using "bits", "group_scan");
+static COMPACT: Template = template!("compact" sharing "bits" using "group_scan");
 
 impl Array {
     /// The positions, counted in C order, of the elements that are not zero.

@@ -2,8 +2,8 @@
 
 use super::binary_loop;
 use super::keys::Keys;
-use super::template::{Define, Grid, Kernels, Pass, Template, template};
 use crate::device::Device;
+use crate::template::{Define, Grid, Kernels, Pass, Template, template};
 use crate::{Array, DType, Result, ops};
 
 static DIGITS: Template = template!("digits" using "group_scan");

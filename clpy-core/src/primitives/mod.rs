@@ -1,6 +1,6 @@
 //! The operations that are not maps or reductions, and the indexing that stands on them.
 //!
-//! Each kernel is a file in `kernels/`, which [`template`] specialises. Whatever can be said as
+//! Each kernel is a file in `kernels/`, which `template` specialises. Whatever can be said as
 //! a map is left to the engine, so that it fuses with the work before and after.
 
 mod compact;
@@ -12,7 +12,6 @@ mod order_statistics;
 mod scan;
 mod sort;
 mod sort_keys;
-pub(crate) mod template;
 mod update;
 
 pub use indexing::{Index, Selection};
@@ -38,20 +37,6 @@ impl Array {
     /// The shape of an array whose number of axes is known.
     fn extents<const N: usize>(&self) -> [usize; N] {
         std::array::from_fn(|axis| self.shape()[axis])
-    }
-
-    /// This array if it is of `dtype`, and otherwise a converted copy.
-    pub(crate) fn cast(&self, dtype: DType) -> Result<Self> {
-        if self.dtype() == dtype {
-            Ok(self.clone())
-        } else {
-            self.astype(dtype, Default::default())
-        }
-    }
-
-    /// The elements in C order, under a shape of the same size.
-    pub(crate) fn shaped(&self, shape: &[usize]) -> Result<Self> {
-        self.reshape(&shape.iter().map(|&extent| extent as isize).collect::<layout::Strides>())
     }
 
     /// The value of an integer array of one element. This waits for the device.

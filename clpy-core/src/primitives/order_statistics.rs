@@ -2,9 +2,9 @@
 
 use super::digits::{Destination, Digit, Pieces};
 use super::keys::Keys;
-use super::template::{Define, Grid, Pass, Template, template};
 use crate::error::bail;
 use crate::ops::{self, Ufunc};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Reduction, Result, Scalar, Subscript, normalize_axis};
 
 static QUICKSELECT: Template = template!("quickselect");

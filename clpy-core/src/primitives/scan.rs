@@ -1,10 +1,10 @@
 //! Scans and segmented folds: `cumsum`, `cumprod`, `ufunc.accumulate` and `ufunc.reduceat`.
 
-use super::template::{Define, Grid, Pass, Template, template};
 use super::{around, binary_loop};
 use crate::device::Device;
 use crate::error::bail;
 use crate::ops::{self, Loop, Ufunc};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Kind, Result, normalize_axis};
 
 static SCAN: Template = template!("scan" using "fold", "group_scan");

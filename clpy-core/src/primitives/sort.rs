@@ -3,12 +3,12 @@
 use super::binary_loop;
 use super::keys::{Keys, PRECEDES, unsigned};
 use super::sort_keys::Items;
-use super::template::{Define, Grid, Pass, Template, template};
 use crate::error::bail;
 use crate::layout::{self, Shape, Strides, show};
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Input, Result, Scalar, normalize_axis, ops};
 
-static SEARCH: Template = template!("search");
+static SEARCH: Template = template!("search" sharing "wide");
 
 impl Array {
     /// A sorted copy.

@@ -3,8 +3,8 @@
 //! A CPU merges in SIMD registers. A GPU sorts short rows in local memory, and long ones by radix.
 
 use super::digits::{Destination, Digit, Pieces};
-use super::template::{Define, Grid, Pass, Template, template};
 use crate::device::Device;
+use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Result};
 
 static MERGE_SORT: Template = template!("merge_sort");

@@ -1,10 +1,10 @@
 //! Combining values into elements whose positions may repeat: `ufunc.at` and histograms.
 
 use super::binary_loop;
-use super::template::{Define, Grid, Kernels, Pass, Template, template};
 use crate::device::Device;
 use crate::error::bail;
 use crate::ops::{self, Ufunc};
+use crate::template::{Define, Grid, Kernels, Pass, Template, template};
 use crate::{Array, DType, Order, Reduction, Result, Scalar};
 
 static UPDATE: Template = template!("update");

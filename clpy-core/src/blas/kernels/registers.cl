@@ -1,9 +1,7 @@
 // Products on a CPU. A work-item copies a block of b to where it stays in the second-level cache,
 // and passes the rows of a over it, with ROWS by VECTORS vectors of sums in registers.
 
-typedef JOIN(T, LANES) Vector;
-#define LOAD(from) JOIN(vload, LANES)(0, from)
-#define STORE(value, to) JOIN(vstore, LANES)(value, 0, to)
+typedef VECTOR(T) Vector;
 
 #define PANEL (VECTORS * LANES)
 #define OUT_OF_LINE static __attribute__((noinline))

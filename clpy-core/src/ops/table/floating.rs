@@ -20,7 +20,7 @@ table! {
     COPYSIGN = Row::new("copysign", "TT->T").float(|[a, b]| a.copysign(b));
     NEXTAFTER = Row::new("nextafter", "TT->T")
         .each(DType::is_half, |dtype, x| next_half(dtype, x.map(Element::real)))
-        .on(|dtype| matches!(dtype, DType::Float32 | DType::Float64), |[a, b]| a.nextafter(b));
+        .on(DType::is_plain_float, |[a, b]| a.nextafter(b));
     HEAVISIDE = Row::new("heaviside", "TT->T")
         .float(|[x, at_zero]| x.unless(x.gt(0), 1).unless(x.lt(0), 0).unless(x.eq(0), at_zero));
     ISNAN = Row::new("isnan", "T->?").real(|[x]| x.is_nan()).complex(|[z]| z.is_nan());
