@@ -1,13 +1,14 @@
 """What the OpenCL driver itself takes for a launch, called with no ClPy in between."""
 
 import ctypes
-import sys
 import timeit
-from ctypes import byref, c_char_p, c_size_t, c_uint, c_ulong, c_void_p
+from ctypes import byref, c_char_p, c_size_t, c_uint, c_uint64, c_void_p
 from typing import Any
 
+from clpy.opencl import _open_loader
+
 SOURCE = b"kernel void k(global float *x, global float *y, int n) { if (n < 0) *x = *y; }"
-ALL_DEVICES, DEVICE_NAME, READ_WRITE = c_ulong(0xFFFFFFFF), 0x102B, c_ulong(1)
+ALL_DEVICES, DEVICE_NAME, READ_WRITE = c_uint64(0xFFFFFFFF), 0x102B, c_uint64(1)
 
 
 def _handles(list_them: Any, *arguments: Any) -> list[c_void_p]:
@@ -28,7 +29,7 @@ def _device_called(library: Any, name: str) -> c_void_p | None:
 
 def launch_seconds(name: str, count: int) -> float | None:
     """For setting three arguments and enqueueing; `None` if the loader lists no such device."""
-    library = ctypes.CDLL("OpenCL.dll" if sys.platform == "win32" else "libOpenCL.so.1")
+    library = _open_loader()
     if (device := _device_called(library, name)) is None:
         return None
 
@@ -38,7 +39,7 @@ def launch_seconds(name: str, count: int) -> float | None:
         return c_void_p(function(*arguments, None))
 
     context = create("Context", None, 1, byref(device), None, None)
-    queue = create("CommandQueue", context, device, c_ulong(0))
+    queue = create("CommandQueue", context, device, c_uint64(0))
     program = create("ProgramWithSource", context, 1, byref(c_char_p(SOURCE)), None)
     library.clBuildProgram(program, 0, None, None, None, None)
     x, y = (create("Buffer", context, READ_WRITE, c_size_t(400), None) for _ in range(2))

@@ -1,6 +1,8 @@
 """How processor time and memory grow when a job is ten times its usual size.
 
 python -m benchmarks.growth [names]
+
+Windows lacks the `wait4` that this measures with.
 """
 
 import argparse
@@ -148,14 +150,15 @@ class Cost(NamedTuple):
 def _cost(command: list[str], text: str) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")
-        path.write_text(text)
+        path.write_text(text, "utf-8")
         quiet = subprocess.DEVNULL
         process = subprocess.Popen([*command, path], stdout=quiet, stderr=subprocess.PIPE)
         errors = process.stderr.read().decode() if process.stderr else ""
         _, process.returncode, usage = os.wait4(process.pid, 0)
     if process.returncode and not any(word in errors for word in ("missing1", "atomic operation")):
         print(errors[:200].strip(), file=sys.stderr)
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / per_megabyte)
 
 
 def main() -> None:

@@ -10,10 +10,10 @@ import random
 import sys
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import psutil
 
 import clpy as cp
 from clpy import _native
@@ -127,7 +127,7 @@ class Usage(NamedTuple):
 def measure() -> Usage:
     cp.cuda.Device().synchronize()
     gc.collect()
-    resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4096
+    resident = psutil.Process().memory_info().rss
     free, total = cp.cuda.Device().mem_info
     return Usage(resident, total - free, _native.driver_objects())
 

@@ -5,7 +5,7 @@ It ends within its time limit: each part has a share, and says how many of its c
 
 import argparse
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
@@ -28,7 +28,7 @@ Case = tuple[str, Callable[[], Ratios]]
 class Part(NamedTuple):
     title: str
     share: int
-    cases: list[Case]
+    cases: Sequence[Case]
 
 
 def speed(peer: ModuleType, program: Program, size: int = 0) -> Ratios:

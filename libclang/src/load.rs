@@ -11,9 +11,14 @@ use crate::Error;
 const OLDEST_VERSION: u32 = 18;
 
 /// Where the `libclang` wheel lies, below the prefix of a Python environment.
-const IN_ENVIRONMENT: [&str; 2] = [
-    "lib*/python3*/site-packages/clang/native/libclang.*",
+const IN_ENVIRONMENT: [&str; 4] = [
+    // Debian has `dist-packages`, and a user's folder on macOS a `python` with no version.
+    "lib*/python*/*-packages/clang/native/libclang.*",
     "Lib/site-packages/clang/native/libclang.dll",
+    // `pip install --user` on Windows.
+    "site-packages/clang/native/libclang.dll",
+    // `pip install --target`.
+    "clang/native/libclang.*",
 ];
 
 const ON_SYSTEM: [&str; 9] = [

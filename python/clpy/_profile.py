@@ -92,7 +92,7 @@ class Profile:
 
     def write_trace(self, path: str | os.PathLike[str]) -> None:
         """Writes the kernels, builds and ranges to a JSON file that Perfetto opens."""
-        with open(path, "w") as file:
+        with open(path, "w", encoding="utf-8") as file:
             json.dump({"traceEvents": list(trace_events(self))}, file)
 
     def __str__(self) -> str:

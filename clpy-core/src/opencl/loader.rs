@@ -16,7 +16,7 @@ const NVIDIA_DRIVER: &str = "libnvidia-opencl.so.1";
 /// Every platform on this machine. `prefixes` are Python or conda environments, where the
 /// wheel of Intel's runtime puts a driver and a loader that the system does not know.
 pub fn platforms(prefixes: &[PathBuf]) -> Vec<Platform> {
-    let libraries = if cfg!(windows) { "Library/bin" } else { "lib" };
+    let libraries = if cfg!(windows) { r"Library\bin" } else { "lib" };
     let in_prefixes = |name| prefixes.iter().find_map(|p| open(&p.join(libraries).join(name)));
 
     watch_for_fork();
@@ -40,6 +40,14 @@ pub fn platforms(prefixes: &[PathBuf]) -> Vec<Platform> {
 
 /// Opens a library for the life of the process: drivers do not survive being unloaded.
 pub(super) fn open(path: &Path) -> Option<&'static Library> {
+    // Unless asked, Windows does not look beside a library for those that it depends on.
+    #[cfg(windows)]
+    if path.is_absolute() {
+        use libloading::os::windows::{self, LOAD_WITH_ALTERED_SEARCH_PATH as BESIDE};
+        // SAFETY: as below.
+        let library = unsafe { windows::Library::load_with_flags(path, BESIDE) }.ok()?;
+        return Some(Box::leak(Box::new(Library::from(library))));
+    }
     // SAFETY: these are OpenCL drivers and loaders, whose initialisers any OpenCL program runs.
     let library = unsafe { Library::new(path) }.ok()?;
     Some(Box::leak(Box::new(library)))
