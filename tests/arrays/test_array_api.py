@@ -12,6 +12,8 @@ def test_the_namespace_describes_itself():
     assert info.default_device() == x.device and x.device in info.devices()
     assert "float64" in info.dtypes(device=x.device)
     assert list(info.dtypes(kind="bool")) == ["bool"]
+    assert list(info.dtypes(kind=("bool", "real floating"))) == ["bool", "float32", "float64"]
+    assert len(info.dtypes()) == 13 and info.default_dtypes()["integral"] == cp.array(1).dtype
     assert cp.empty((1,) * info.capabilities()["max dimensions"], "b").size == 1
     with pytest.raises(ValueError, match="api_version"):
         x.__array_namespace__(api_version="1999.12")

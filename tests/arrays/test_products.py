@@ -28,6 +28,7 @@ SHAPES = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:numpy.dot received arrays:DeprecationWarning")
 @pytest.mark.parametrize(("left", "right"), SHAPES, ids=str)
 def test_shapes(left, right):
     def compute(xp, a, b):

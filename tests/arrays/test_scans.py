@@ -54,11 +54,9 @@ def test_dtype_and_out():
 
 
 def test_an_initial_value_can_be_included():
-    options = {"axis": 1, "include_initial": True}
-    assert_like_numpy(
-        lambda xp, a: [xp.cumulative_sum(a, **options), xp.cumulative_prod(a, **options)],
-        sample((3, 4), "int8"),
-    )
+    a, options = sample((3, 4), "int8"), {"axis": 1, "include_initial": True}
+    assert_matches(cp.cumulative_sum(cp.asarray(a), **options), np.insert(a, 0, 0, 1).cumsum(1))
+    assert_matches(cp.cumulative_prod(cp.asarray(a), **options), np.insert(a, 0, 1, 1).cumprod(1))
 
 
 def test_bad_arguments_are_refused():

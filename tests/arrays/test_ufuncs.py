@@ -56,6 +56,10 @@ def oracle(name, arguments):
     if name == "floor_divide" and dtype.kind == "f":
         is_infinite = np.isinf(arguments).any(0)
         return np.where(is_infinite, np.divide(*arguments), np.floor_divide(*arguments))
+    if name in ("ceil", "fix", "floor", "trunc") and dtype.kind in "biu":
+        return arguments[0]  # NumPy 2.0 alone makes floats of them.
+    if name == "fix":
+        name = "trunc"  # The same function, which the newest NumPy does not deprecate.
     if name == "power" and dtype.kind == "i":
         np.bitwise_and(arguments[1], np.iinfo(dtype).max, out=arguments[1])
     if name == "reciprocal" and dtype.kind in "biu":
@@ -227,9 +231,10 @@ def test_errors_come_at_the_call():
 
 def test_where_and_clip():
     def compute(xp, x, n):
-        return xp.where(x > 0, x, 0), xp.where(n, 1, n), xp.clip(x, -1, x / 2), n.clip(None, 1000)
+        return xp.where(x > 0, x, 0), xp.where(n, 1, n), xp.clip(x, -1, x / 2)
 
     assert_like_numpy(compute, sample((4, 5), "f"), sample(5, "b"))
+    assert_matches(cp.asarray(sample(5, "b")).clip(None, 1000), sample(5, "b"))
 
 
 @pytest.mark.parametrize("dtype", "?bBiqQ")
