@@ -61,6 +61,8 @@ lint: install
 	"$(BIN)/ruff" format --check
 	"$(BIN)/ruff" check
 	"$(BIN)/mypy"
+	MYPYPATH=python "$(BIN)/stubtest" --mypy-config-file pyproject.toml \
+		--allowlist tests/typed/stubtest_allowlist.txt clpy._native
 
 # Needs opencl-c-headers and libclblast-dev. With CHECK=--check it only compares.
 HEADERCVT := "$(BIN)/headercvt" $(CHECK) -DCL_TARGET_OPENCL_VERSION=300
@@ -80,7 +82,7 @@ dist: install
 	"$(BIN)/python" -m build $(if $(filter Linux,$(shell uname)),--config-setting=glibc=2.28)
 
 # The first of PYTHONS also gets the oldest NumPy.
-PYTHONS ?= python3.11 python3.14
+PYTHONS ?= python3.11 python3.15
 test_wheel = rm -rf target/wheel-test && $(1) -m venv target/wheel-test \
 	&& target/wheel-test/bin/pip install --quiet "$$(ls dist/*.whl)[cpu,dev]" '$(2)' \
 	&& PATH="$(CURDIR)/target/wheel-test/bin:$$PATH" pytest --quiet --numprocesses=2 --ignore tests/interop

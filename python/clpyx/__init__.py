@@ -1,8 +1,8 @@
 """The routines beyond NumPy's that CuPy keeps in `cupyx`."""
 
-from clpy import ufunc as _ufunc
+from clpy._described import described as _row
 
-from . import scipy
+from . import scipy as scipy
 from ._error_state import *
 from ._generalized import *
 from ._pinned import *
@@ -10,4 +10,4 @@ from ._runtime import *
 from ._scatter import *
 from ._synchronization import *
 
-rsqrt = _ufunc("rsqrt")
+rsqrt = _row("rsqrt(x)", "1 / sqrt(x)")

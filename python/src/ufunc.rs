@@ -97,21 +97,25 @@ impl PyUfunc {
         self.row.name
     }
 
+    /// The name that CuPy gives its kernel.
     #[getter]
     fn name(&self) -> String {
         format!("cupy_{}", self.row.name)
     }
 
+    /// The number of inputs.
     #[getter]
     fn nin(&self) -> usize {
         self.row.input_count()
     }
 
+    /// The number of outputs.
     #[getter]
     fn nout(&self) -> usize {
         self.row.output_count()
     }
 
+    /// The number of inputs and outputs.
     #[getter]
     fn nargs(&self) -> usize {
         self.nin() + self.nout()

@@ -28,10 +28,12 @@ class Flags:
 
     @property
     def fnc(self) -> bool:
+        """Whether it is in Fortran order and not in C order."""
         return self.f_contiguous and not self.c_contiguous
 
     @property
     def forc(self) -> bool:
+        """Whether it is in Fortran order or in C order."""
         return self.f_contiguous or self.c_contiguous
 
     def __getitem__(self, name: str) -> bool:
@@ -48,10 +50,12 @@ class Flags:
 class _Methods(ndarray):
     @property
     def flags(self) -> Flags:
+        """Whether the array is contiguous, and whether it owns its memory."""
         return Flags(self._c_contiguous, self._f_contiguous, self.base is None)
 
     @property
     def device(self) -> Device:
+        """The device that holds the array."""
         return Device(self._device_id)
 
     @property

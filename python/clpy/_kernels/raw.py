@@ -101,6 +101,15 @@ class RawModule:
         return variable.data
 
 
+def _attribute(name: str, settable: bool = False) -> Any:
+    def remember(kernel: "RawKernel", value: int) -> None:
+        # OpenCL needs no such opt-in: each launch is checked against the device's own limit.
+        kernel._settings[name] = value
+
+    setter = remember if settable else None
+    return property(lambda kernel: kernel.attributes[name], setter, doc=f"`attributes[{name!r}]`.")
+
+
 class RawKernel:
     """The `__global__` function `name` of CUDA source, or the kernel of OpenCL C source."""
 
@@ -177,28 +186,16 @@ class RawKernel:
             "preferred_shared_memory_carveout": -1,
         } | self._settings
 
+    max_threads_per_block = _attribute("max_threads_per_block")
+    shared_size_bytes = _attribute("shared_size_bytes")
+    const_size_bytes = _attribute("const_size_bytes")
+    local_size_bytes = _attribute("local_size_bytes")
+    num_regs = _attribute("num_regs")
+    ptx_version = _attribute("ptx_version")
+    binary_version = _attribute("binary_version")
+    cache_mode_ca = _attribute("cache_mode_ca")
+    max_dynamic_shared_size_bytes = _attribute("max_dynamic_shared_size_bytes", settable=True)
+    preferred_shared_memory_carveout = _attribute("preferred_shared_memory_carveout", settable=True)
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_functions": {}}
-
-
-def _attribute(name: str, settable: bool = False) -> property:
-    def remember(kernel: RawKernel, value: int) -> None:
-        # OpenCL needs no such opt-in: each launch is checked against the device's own limit.
-        kernel._settings[name] = value
-
-    return property(lambda kernel: kernel.attributes[name], remember if settable else None)
-
-
-for _name in (
-    "max_threads_per_block",
-    "shared_size_bytes",
-    "const_size_bytes",
-    "local_size_bytes",
-    "num_regs",
-    "ptx_version",
-    "binary_version",
-    "cache_mode_ca",
-):
-    setattr(RawKernel, _name, _attribute(_name))
-for _name in ("max_dynamic_shared_size_bytes", "preferred_shared_memory_carveout"):
-    setattr(RawKernel, _name, _attribute(_name, settable=True))

@@ -19,18 +19,23 @@ from . import (
     texture,
 )
 from ._installation import *
-from ._unavailable import CFunctionAllocator, Graph
+from ._unavailable import CFunctionAllocator as CFunctionAllocator
+from ._unavailable import Graph as Graph
 from .device import *
 from .memory import *
 from .memory_hook import *
 from .pinned_memory import *
-from .profiler import profile
+from .profiler import profile as profile
 from .stream import *
-from .texture import TextureObject
+from .texture import TextureObject as TextureObject
 
 nvtx_enabled = nvtx.available
 
 _unavailable.add_libraries(__name__)
+
+
+if _typing.TYPE_CHECKING:
+    from . import cufft as cufft
 
 
 def __getattr__(name: str) -> _typing.Any:

@@ -21,6 +21,7 @@ def to_int(address: Address) -> int:
 
 
 def checked_size(size: int) -> int:
+    """A number of bytes as an integer, if it is a valid one."""
     if operator.index(size) < 0:
         raise ValueError(f"a size in bytes cannot be negative, but it is {size}")
     return operator.index(size)

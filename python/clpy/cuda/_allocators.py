@@ -129,6 +129,7 @@ class PythonFunctionAllocator:
         self._malloc_func, self._free_func = malloc_func, free_func
 
     def malloc(self, size: int) -> MemoryPointer:
+        """Memory from `malloc_func`, which goes to `free_func` once nothing refers to it."""
         if size == 0:
             return _malloc(0)
         memory = _FunctionMemory(self._malloc_func(size, get_device_id()), size, self)

@@ -34,6 +34,7 @@ class BaseMemory:
 
     @property
     def device(self) -> Device:
+        """The device that holds the memory."""
         return Device(self.device_id)
 
     @property
@@ -126,6 +127,7 @@ class Pointer:
 
     @property
     def ptr(self) -> int:
+        """The address."""
         return self.mem.ptr + self._offset
 
     def __int__(self) -> int:
@@ -147,10 +149,12 @@ class MemoryPointer(Pointer):
 
     @property
     def device_id(self) -> int:
+        """The number of the device that holds the memory."""
         return self.mem.device_id
 
     @property
     def device(self) -> Device:
+        """The device that holds the memory."""
         return Device(self.device_id)
 
     @property

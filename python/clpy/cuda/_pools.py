@@ -106,9 +106,11 @@ class MemoryPool:
         return self._here.usage()[1]
 
     def total_bytes(self) -> int:
+        """The bytes that the pool holds, in use or free."""
         return sum(self._here.usage()[:2])
 
     def n_free_blocks(self) -> int:
+        """How many blocks wait to be reused."""
         return self._here.usage()[2]
 
     def free_all_blocks(self, stream: BaseStream | None = None) -> None:
@@ -116,6 +118,7 @@ class MemoryPool:
         self._here.free_unused()
 
     def free_all_free(self) -> None:
+        """An old spelling of `free_all_blocks`."""
         warnings.warn("use free_all_blocks, not free_all_free", DeprecationWarning, stacklevel=2)
         self.free_all_blocks()
 

@@ -63,6 +63,7 @@ ATTRIBUTES: list[tuple[int, str, str | None, int | str]] = [
 
 
 def open_device(number: int) -> _native.Device:
+    """The engine's device of this number."""
     if number < 0:
         raise _native.CUDARuntimeError(f"there is no device {number}")
     return _native.Device(number)
@@ -76,6 +77,7 @@ def describe(number: int) -> dict[str, Any]:
 
 @cache
 def attributes_of(number: int) -> dict[str, int]:
+    """A device's limits, under the names of CUDA's attributes."""
     info = describe(number)
     block = min(info["capabilities"]["max_group_size"], 1024)
     facts = info | info["capabilities"]

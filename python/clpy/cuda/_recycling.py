@@ -12,6 +12,7 @@ GRANULE = 512
 
 
 def rounded(size: int) -> int:
+    """The next multiple of `GRANULE`."""
     return -(-checked_size(size) // GRANULE) * GRANULE
 
 
@@ -26,9 +27,11 @@ class FreeLists:
         self._lock = threading.RLock()
 
     def has_free(self, size: int) -> bool:
+        """Whether a block of this size waits to be reused."""
         return bool(self._free.get(size))
 
     def take(self, size: int) -> Any:
+        """A free block of this size, or else a new one."""
         with self._lock:
             if self.has_free(size):
                 return self._free[size].pop()
@@ -57,5 +60,6 @@ class FreeLists:
         return self._used_bytes, free_bytes, sum(counts.values())
 
     def free_unused(self) -> None:
+        """Releases the blocks that are not lent."""
         with self._lock:
             self._free = defaultdict(list)

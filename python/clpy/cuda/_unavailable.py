@@ -10,6 +10,7 @@ thrust""".split()
 
 
 def refuse(what: str, error: type[Exception] = NotImplementedError) -> NoReturn:
+    """Raises the error for a feature that OpenCL lacks."""
     raise error(f"{what} needs CUDA, and ClPy runs on OpenCL")
 
 

@@ -17,13 +17,13 @@ __all__ = [
 JitifyException = NVCCException = CompileException
 
 
-def _dump(error: CompileException, f: IO[str]) -> None:
+def _dump(self: CompileException, f: IO[str]) -> None:
     """Writes the messages, which quote the lines at fault, to a file."""
-    print(error, file=f, flush=True)
+    print(self, file=f, flush=True)
 
 
-CompileException.get_message = CompileException.__str__  # type: ignore[attr-defined]
-CompileException.dump = _dump  # type: ignore[attr-defined]
+CompileException.get_message = CompileException.__str__  # type: ignore[method-assign]
+CompileException.dump = _dump  # type: ignore[method-assign]
 
 
 def is_valid_kernel_name(name: str) -> bool:

@@ -50,6 +50,7 @@ class Device:
 
     @property
     def name(self) -> str:
+        """The name that the driver gives."""
         return describe(self.id)["name"]
 
     @property
@@ -70,6 +71,7 @@ class Device:
 
     @property
     def pci_bus_id(self) -> str:
+        """The PCI address, if the driver gives one."""
         address = describe(self.id)["pci_address"]
         if address is None:
             raise _native.CUDARuntimeError(f"the driver gives no PCI address for '{self.name}'")
@@ -83,6 +85,7 @@ class Device:
 
     @property
     def cublas_handle(self) -> NoReturn:
+        """Always raises, since NVIDIA's libraries need CUDA."""
         get_cublas_handle()
 
     cusolver_handle = cusolver_sp_handle = cusparse_handle = cublas_handle
@@ -122,6 +125,7 @@ class Device:
 
 
 def get_compute_capability() -> str:
+    """The `compute_capability` of the current device."""
     return Device().compute_capability
 
 
@@ -134,6 +138,7 @@ def from_pointer(ptr: int) -> Device:
 
 
 def get_cublas_handle() -> NoReturn:
+    """Always raises, since NVIDIA's libraries need CUDA."""
     refuse("A handle of cuBLAS, cuSOLVER or cuSPARSE")
 
 

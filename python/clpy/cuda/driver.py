@@ -15,6 +15,7 @@ def get_build_version() -> int:
 
 
 def ctxGetDevice() -> int:
+    """The number of this thread's current device."""
     return get_device_id()
 
 
@@ -25,4 +26,5 @@ def ctxGetCurrent() -> int:
 
 
 def streamGetCtx(stream: int) -> int:
+    """What `ctxGetCurrent` gives on the stream's device."""
     return BaseStream(stream)._queue.device_id + 1

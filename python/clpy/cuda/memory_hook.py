@@ -32,6 +32,7 @@ def get_memory_hooks() -> dict[str, "MemoryHook"]:
 
 
 def current() -> tuple["MemoryHook", ...]:
+    """This thread's hooks, the outermost first."""
     return tuple(_thread.hooks.values())
 
 

@@ -22,6 +22,7 @@ def RangePush(message: str, id_color: int = -1) -> None:
 
 
 def RangePushC(message: str, color: int = 0) -> None:
+    """`RangePush`. The colour is ignored."""
     RangePush(message)
 
 
@@ -38,4 +39,5 @@ def Mark(message: str, id_color: int = -1) -> None:
 
 
 def MarkC(message: str, color: int = 0) -> None:
+    """`Mark`. The colour is ignored."""
     Mark(message)

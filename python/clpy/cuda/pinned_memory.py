@@ -83,14 +83,17 @@ class PinnedMemoryPool:
         self._blocks = FreeLists(allocator)
 
     def malloc(self, size: int) -> PinnedMemoryPointer:
+        """At least `size` bytes, from a free block if one fits."""
         if size == 0:
             return _malloc(0)
         return PinnedMemoryPointer(PooledPinnedMemory(self._blocks, rounded(size)), 0)
 
     def n_free_blocks(self) -> int:
+        """How many blocks wait to be reused."""
         return self._blocks.usage()[2]
 
     def free_all_blocks(self) -> None:
+        """Releases the blocks that are not in use."""
         self._blocks.free_unused()
 
 

@@ -7,10 +7,12 @@ from . import runtime
 
 
 def start() -> None:
+    """Begins the range "profiler" of any running `clpy.profile()`."""
     runtime.profilerStart()
 
 
 def stop() -> None:
+    """Ends the range that `start` began."""
     runtime.profilerStop()
 
 

@@ -31,26 +31,32 @@ driverGetVersion = runtimeGetVersion
 
 
 def getDeviceCount() -> int:
+    """How many OpenCL devices ClPy can use."""
     return _native.device_count()
 
 
 def getDevice() -> int:
+    """The number of this thread's current device."""
     return get_device_id()
 
 
 def setDevice(device: int) -> None:
+    """Makes a device this thread's current one."""
     Device(device).use()
 
 
 def deviceSynchronize() -> None:
+    """Runs the current device's deferred work, and waits for it."""
     Device().synchronize()
 
 
 def getDeviceProperties(device: int) -> dict[str, Any]:
+    """A device's name and limits, under the field names of `cudaDeviceProp`."""
     return _properties.properties_of(int(device))
 
 
 def deviceGetAttribute(attrib: int, device: int) -> int:
+    """One of a device's limits, chosen by a `cudaDevAttr` constant."""
     for number, name, *_ in _properties.ATTRIBUTES:
         if number == attrib:
             return Device(device).attributes[name]
@@ -58,10 +64,12 @@ def deviceGetAttribute(attrib: int, device: int) -> int:
 
 
 def deviceGetPCIBusId(device: int) -> str:
+    """A device's PCI address, if its driver gives one."""
     return Device(device).pci_bus_id
 
 
 def deviceGetByPCIBusId(pci_bus_id: str) -> int:
+    """The number of the device at a PCI address."""
     return Device.from_pci_bus_id(pci_bus_id).id
 
 
@@ -73,6 +81,7 @@ def deviceCanAccessPeer(device: int, peerDevice: int) -> int:
 
 
 def deviceEnablePeerAccess(peerDevice: int) -> None:
+    """Always raises, since one device cannot reach another's memory."""
     raise CUDARuntimeError("OpenCL devices cannot reach each other's memory; copy the array")
 
 
@@ -97,6 +106,7 @@ def _take_back(registry: dict[int, Any], ptr: int, source: str) -> None:
 
 
 def malloc(size: int) -> int:
+    """The address of `size` new bytes on the current device, which live until `free`."""
     return _hand_out(_device_memory, Memory(size))
 
 
@@ -106,22 +116,27 @@ def mallocManaged(size: int, flags: int = _constants.cudaMemAttachGlobal) -> int
 
 
 def mallocAsync(size: int, stream: int) -> int:
+    """Like `malloc`, from the pool of `malloc_async`."""
     return _hand_out(_device_memory, MemoryAsync(size, BaseStream(stream)))
 
 
 def free(ptr: int) -> None:
+    """Releases what `malloc` or one of its relatives gave."""
     _take_back(_device_memory, ptr, "malloc")
 
 
 def freeAsync(ptr: int, stream: int) -> None:
+    """The same as `free`."""
     free(ptr)
 
 
 def hostAlloc(size: int, flags: int) -> int:
+    """The address of `size` new bytes of pinned memory, which live until `freeHost`."""
     return _hand_out(_host_memory, PinnedMemory(size, flags))
 
 
 def freeHost(ptr: int) -> None:
+    """Releases what `hostAlloc` gave."""
     _take_back(_host_memory, ptr, "hostAlloc")
 
 
@@ -133,6 +148,7 @@ class PointerAttributes(NamedTuple):
 
 
 def pointerGetAttributes(ptr: int) -> PointerAttributes:
+    """The device and the kind of memory that an address belongs to."""
     found = _native.array_at(ptr)
     if found is not None:
         is_managed = isinstance(_device_memory.get(ptr - found._offset), ManagedMemory)
@@ -144,6 +160,7 @@ def pointerGetAttributes(ptr: int) -> PointerAttributes:
 
 
 def pointerGetMemoryType(ptr: int) -> int:
+    """The `memoryType` constant of an address, or zero for unknown memory."""
     return pointerGetAttributes(ptr).type
 
 
@@ -171,12 +188,14 @@ def memcpyAsync(dst: int, src: int, size: int, kind: int, stream: int) -> None:
 
 
 def memcpy(dst: int, src: int, size: int, kind: int) -> None:
+    """Copies `size` bytes on the default stream, in the direction that `kind` names."""
     memcpyAsync(dst, src, size, kind, 0)
 
 
 def memcpyPeerAsync(
     dst: int, dstDevice: int, src: int, srcDevice: int, size: int, stream: int
 ) -> None:
+    """Copies `size` bytes from one device to another, through the host."""
     if size:
         # Two devices may have the same address, and the current one is searched first.
         with Device(srcDevice):
@@ -187,31 +206,38 @@ def memcpyPeerAsync(
 
 
 def memcpyPeer(dst: int, dstDevice: int, src: int, srcDevice: int, size: int) -> None:
+    """`memcpyPeerAsync` on the default stream."""
     memcpyPeerAsync(dst, dstDevice, src, srcDevice, size, 0)
 
 
 def memsetAsync(ptr: int, value: int, size: int, stream: int) -> None:
+    """Sets `size` bytes of device memory to the low byte of `value`."""
     if size:
         _addresses.copy(_bytes_at(ptr, size, True), int(value) & 0xFF, BaseStream(stream))
 
 
 def memset(ptr: int, value: int, size: int) -> None:
+    """`memsetAsync` on the default stream."""
     memsetAsync(ptr, value, size, 0)
 
 
 def streamCreateWithFlags(flags: int) -> int:
+    """The handle of a new stream, which lives until `streamDestroy`."""
     return _hand_out(_streams, Stream(non_blocking=bool(flags & _constants.streamNonBlocking)))
 
 
 def streamCreate() -> int:
+    """`streamCreateWithFlags` with the default flags."""
     return streamCreateWithFlags(_constants.streamDefault)
 
 
 def streamDestroy(stream: int) -> None:
+    """Releases what `streamCreate` gave."""
     _take_back(_streams, stream, "streamCreate")
 
 
 def streamSynchronize(stream: int) -> None:
+    """Waits for a stream's work."""
     BaseStream(stream).synchronize()
 
 
@@ -230,5 +256,6 @@ def profilerStart() -> None:
 
 
 def profilerStop() -> None:
+    """Ends the range that `profilerStart` began."""
     if _profiler_ends:
         _profiler_ends.pop()()

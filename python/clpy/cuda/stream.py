@@ -44,6 +44,7 @@ class Event:
 
     @property
     def ptr(self) -> int:
+        """A number that tells live events apart."""
         return id(self)
 
     @property
@@ -136,9 +137,11 @@ class BaseStream:
         self.launch_host_func(lambda arg: callback(self, 0, arg), arg)
 
     def is_capturing(self) -> bool:
+        """Never, since graphs cannot be captured."""
         return False
 
     def begin_capture(self, mode: int | None = None) -> NoReturn:
+        """Always raises, since graphs cannot be captured."""
         refuse("Capturing a graph")
 
     end_capture = begin_capture

@@ -42,6 +42,7 @@ class ChannelFormatDescriptor:
         self._format = dict(zip("xyzwf", map(operator.index, (x, y, z, w, f)), strict=True))
 
     def get_channel_format(self) -> dict[str, int]:
+        """The bits of the channels `x`, `y`, `z` and `w`, and their kind `f`."""
         return dict(self._format)
 
     def _texel(self) -> tuple[numpy.dtype, int]:
@@ -82,6 +83,7 @@ class CUDAarray:
 
     @property
     def ptr(self) -> int:
+        """The address of the first texel."""
         return self._texels._address
 
     def _check(self, other: ndarray | numpy.ndarray) -> None:
@@ -153,6 +155,7 @@ class ResourceDescriptor:
         self._format, self._size, self._pitch = chDesc, [width, height, 0], pitchInBytes
 
     def get_resource_desc(self) -> dict[str, Any]:
+        """The resource's kind and layout, under the field names of `cudaResourceDesc`."""
         address = self._texels._address
         flat = {"devPtr": address, "desc": self._format.get_channel_format()}
         rows = {"width": self._size[0], "height": self._size[1], "pitchInBytes": self._pitch}
@@ -209,6 +212,7 @@ class TextureDescriptor:
         }
 
     def get_texture_desc(self) -> dict[str, Any]:
+        """The sampling settings, under the field names of `cudaTextureDesc`."""
         return dict(self._settings)
 
 

@@ -151,22 +151,27 @@ def get_plan_cache() -> PlanCache:
 
 
 def clear_plan_cache() -> None:
+    """Empties this thread's cache for the current device."""
     get_plan_cache().clear()
 
 
 def get_plan_cache_size() -> int:
+    """The most plans that the current cache keeps; -1 if there is no limit."""
     return get_plan_cache().get_size()
 
 
 def set_plan_cache_size(size: int) -> None:
+    """Limits the plans that the current cache keeps. -1 lifts the limit."""
     get_plan_cache().set_size(size)
 
 
 def get_plan_cache_max_memsize() -> int:
+    """The most bytes that the current cache's plans may hold; -1 if there is no limit."""
     return get_plan_cache().get_memsize()
 
 
 def set_plan_cache_max_memsize(size: int) -> None:
+    """Limits the bytes that the current cache's plans may hold. -1 lifts the limit."""
     get_plan_cache().set_memsize(size)
 
 

@@ -1,8 +1,16 @@
 """Random numbers from a counter-based generator. Draws fuse with the work that uses them."""
 
-from ._legacy import RandomState, get_random_state, reset_states, set_random_state
+from ._legacy import RandomState as RandomState
+from ._legacy import get_random_state as get_random_state
 from ._legacy import on_shared_state as _shared
-from ._modern import XORWOW, BitGenerator, Generator, MRG32k3a, Philox4x3210, default_rng
+from ._legacy import reset_states as reset_states
+from ._legacy import set_random_state as set_random_state
+from ._modern import XORWOW as XORWOW
+from ._modern import BitGenerator as BitGenerator
+from ._modern import Generator as Generator
+from ._modern import MRG32k3a as MRG32k3a
+from ._modern import Philox4x3210 as Philox4x3210
+from ._modern import default_rng as default_rng
 
 beta = _shared(RandomState.beta)
 binomial = _shared(RandomState.binomial)

@@ -114,10 +114,12 @@ class _AliasTest(unittest.TestCase):
 
     @property
     def cupy_func(self) -> Any:
+        """ClPy's function."""
         return getattr(clpy, self.func)
 
     @property
     def numpy_func(self) -> Any:
+        """NumPy's function."""
         return getattr(numpy, self.func)
 
 

@@ -3,11 +3,14 @@
 import importlib
 import sys
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clpy import ndarray
 
 from . import _unbuilt
+
+if TYPE_CHECKING:
+    from . import fft, fftpack, linalg, ndimage, signal, sparse, special, stats
 
 __all__ = ["get_array_module"]
 

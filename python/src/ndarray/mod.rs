@@ -124,6 +124,7 @@ impl NdArray {
     #[new]
     #[classmethod]
     #[pyo3(signature = (shape, dtype=None, memptr=None, strides=None, order=None, *, _obj=None))]
+    #[pyo3(text_signature = "(shape, dtype=None, memptr=None, strides=None, order=None)")]
     fn new(
         class: &Bound<PyType>,
         shape: Integers,
@@ -165,11 +166,13 @@ impl NdArray {
     /// Lets a subclass set up an instance that was made from `source`.
     fn __array_finalize__(&self, _source: &Bound<PyAny>) {}
 
+    /// The type of the elements.
     #[getter]
     fn dtype<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         dtype_object(py, self.array.dtype())
     }
 
+    /// The extent of each axis. Setting it reshapes in place, where that needs no copy.
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         PyTuple::new(py, self.array.shape())
@@ -194,26 +197,31 @@ impl NdArray {
         PyTuple::new(py, self.array.strides().iter().map(|stride| stride.wrapping_mul(unit)))
     }
 
+    /// The number of axes.
     #[getter]
     fn ndim(&self) -> usize {
         self.array.ndim()
     }
 
+    /// The number of elements.
     #[getter]
     fn size(&self) -> usize {
         self.array.size()
     }
 
+    /// The bytes of one element.
     #[getter]
     fn itemsize(&self) -> usize {
         self.array.dtype().size()
     }
 
+    /// The bytes of all the elements.
     #[getter]
     fn nbytes(&self) -> usize {
         self.array.nbytes()
     }
 
+    /// For a view, the array that owns the memory.
     #[getter]
     fn base(&self, py: Python) -> Option<Py<Self>> {
         self.base.as_ref().map(|base| base.clone_ref(py))

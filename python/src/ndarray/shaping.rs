@@ -140,11 +140,13 @@ impl NdArray {
         derived(this, |array| Ok(array.transpose(&axes)?))
     }
 
+    /// A view with the axes in reverse order.
     #[getter(T)]
     fn reversed_axes<'py>(this: &Bound<'py, Self>) -> Derived<'py> {
         derived(this, |array| Ok(array.reversed_axes()))
     }
 
+    /// A view with the last two axes exchanged.
     #[getter(mT)]
     fn matrix_transpose<'py>(this: &Bound<'py, Self>) -> Derived<'py> {
         if this.borrow().array.ndim() < 2 {
@@ -268,6 +270,7 @@ impl NdArray {
         .into_any())
     }
 
+    /// A view of the real parts; a real array itself.
     #[getter]
     fn real<'py>(this: &Bound<'py, Self>) -> Derived<'py> {
         if !this.borrow().array.dtype().is_complex() {
@@ -281,6 +284,7 @@ impl NdArray {
         assign(&Self::real(this)?.borrow().array, value)
     }
 
+    /// A view of the imaginary parts; new zeros for a real array.
     #[getter]
     fn imag<'py>(this: &Bound<'py, Self>) -> Derived<'py> {
         derived(this, |array| match array.dtype().is_complex() {

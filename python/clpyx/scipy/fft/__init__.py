@@ -6,7 +6,10 @@ from typing import Any
 import numpy
 
 from clpy import asarray, ndarray
-from clpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
+from clpy.fft import fftfreq as fftfreq
+from clpy.fft import fftshift as fftshift
+from clpy.fft import ifftshift as ifftshift
+from clpy.fft import rfftfreq as rfftfreq
 
 from ._fourier import *
 from ._hankel import *
