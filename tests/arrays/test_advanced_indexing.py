@@ -187,3 +187,21 @@ def test_routines_that_check_their_indices():
         a.choose([1, 2])
     with pytest.raises(ValueError, match="negative"):
         a.repeat([2, -1, 2])
+
+
+@pytest.mark.parametrize("dtype, default", [("i", 0.5), ("?", 5), ("f", 2j), ("f", 0.5), ("B", 7)])
+def test_select_keeps_its_default_whole(dtype, default):
+    def compute(xp, a):
+        return xp.select([xp.arange(4) > 1], [a], default)
+
+    assert_like_numpy(compute, sample(4, dtype))
+
+
+def test_a_condition_selects_nothing_beyond_the_array():
+    a, condition = cp.arange(6).reshape(2, 3), cp.asarray([0, 1, 0, 0, 0, 0, 1])
+    assert cp.compress(condition[:6], a, -1).tolist() == [[1], [4]]
+    for axis in (None, 0, -1):
+        with pytest.raises(IndexError, match="out of bounds"):
+            a.compress(condition, axis)
+    with pytest.raises(IndexError, match="out of bounds"):
+        cp.extract(condition, a)

@@ -76,6 +76,9 @@ def compress(
     condition = asarray(condition)
     if condition.ndim != 1:
         raise ValueError("condition must be a 1-d array")
+    extent = device_array(a).size if axis is None or not a.ndim else a.shape[one_axis(axis, a.ndim)]
+    if condition.size > extent and condition[extent:].any():
+        raise IndexError(f"the condition selects an index that is out of bounds for {extent}")
     return take(a, flatnonzero(condition), axis, out)
 
 
@@ -92,7 +95,11 @@ def select(
         raise ValueError("select needs one choice for each condition, and at least one")
     if not numpy.isscalar(default):
         raise TypeError(f"default must be a scalar, not {type(default)}")
-    result = full((), default, result_type(*map(device_array, choicelist)))
+    dtype = result_type(*map(device_array, choicelist))
+    # As in CuPy, the choices decide the dtype, unless a default of a higher kind would be lost.
+    if default != 0 and not numpy.can_cast(result_type(default), dtype, "same_kind"):
+        dtype = result_type(dtype, default)
+    result = full((), default, dtype)
     for condition, choice in zip(condlist[::-1], choicelist[::-1], strict=True):
         if device_array(condition).dtype != bool:
             raise ValueError(f"conditions must be boolean arrays, not {condition.dtype}")
