@@ -2,15 +2,17 @@
 
 import operator
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from ._native import ndarray
+from ._native import ndarray, ufunc
 from ._typing import Axes, DType, Shape
 from .cuda.device import Device
+
+_complex = ufunc("complex")
 
 
 def device_array(a: Any) -> ndarray:
@@ -40,6 +42,11 @@ def one_axis(axis: int, ndim: int) -> int:
 def some_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
     """Distinct axes, checked and counted from the first. `None` stands for all."""
     return tuple(range(ndim)) if axes is None else normalize_axis_tuple(integers(axes), ndim)
+
+
+def listed_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
+    """Like `some_axes`, but an axis may come more than once."""
+    return tuple(one_axis(k, ndim) for k in (range(ndim) if axes is None else integers(axes)))
 
 
 def along(axis: int, start: int | None, stop: int | None) -> tuple[slice, ...]:
@@ -86,6 +93,16 @@ def is_half(dtype: numpy.dtype[Any]) -> bool:
     return dtype.char in "eE"
 
 
+def precision_of(dtype: numpy.dtype[Any]) -> str:
+    """The code of the real dtype to compute in: "f" for floats of up to 32 bits, else "d"."""
+    return "f" if dtype.char in "eEfF" else "d"
+
+
+def inexact(a: ndarray) -> ndarray:
+    """`a`, with integers and booleans as float64."""
+    return a.astype(float) if device_array(a).dtype.kind in "biu" else a
+
+
 def limits_of(dtype: numpy.dtype[Any]) -> Any:
     """`numpy.finfo`, also of bfloat16."""
     return (sys.modules["ml_dtypes"] if dtype.char == "E" else numpy).finfo(dtype)
@@ -94,3 +111,9 @@ def limits_of(dtype: numpy.dtype[Any]) -> Any:
 def parts_of(a: ndarray) -> tuple[ndarray, ...]:
     """Views of the real and imaginary parts of a complex array; a real one alone."""
     return (a.real, a.imag) if a.dtype.kind == "c" else (a,)
+
+
+def from_parts(parts: Sequence[ndarray], dtype: DType) -> ndarray:
+    """The C-contiguous array of `dtype` whose `parts_of` these are."""
+    whole = parts[0] if len(parts) == 1 else _complex(*parts)
+    return whole.astype(dtype, "C", copy=False)

@@ -1,11 +1,22 @@
 """Positions that are computed and not stored, and the reading of an array through them."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from numpy import int64
 
 from ._native import ndarray, ramp
+
+
+def steps_of(a: ndarray) -> list[int]:
+    """The strides in elements."""
+    return [stride // a.itemsize for stride in a.strides]
+
+
+def dense_steps(shape: Sequence[int]) -> list[int]:
+    """The strides in elements of a C-contiguous array."""
+    return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
 
 
 def counting(extent: int, axis: int, ndim: int, start: int = 0) -> ndarray:
@@ -17,7 +28,7 @@ def counting(extent: int, axis: int, ndim: int, start: int = 0) -> ndarray:
 
 def _positions_in(a: ndarray, indices: Mapping[int, ndarray]) -> ndarray:
     """Where in the storage `a` is, with `indices`, all in range, standing in for some axes."""
-    steps = [stride // a.itemsize for stride in a.strides]
+    steps = steps_of(a)
     # Indices for every axis give the shape by themselves, even one of fewer axes.
     positions: Any = a._offset
     if len(indices) < a.ndim or not indices:

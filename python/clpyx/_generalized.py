@@ -8,7 +8,7 @@ import numpy
 
 import clpy
 from clpy import ndarray
-from clpy._arguments import device_array, integers, some_axes
+from clpy._arguments import check_casts, device_array, integers, some_axes
 from clpy._typing import DType, Shape
 
 __all__ = ["GeneralizedUFunc"]
@@ -114,7 +114,7 @@ class GeneralizedUFunc:
 
         extents: Extents = {}
         for k, (core, wanted) in enumerate(zip(self._inputs, loop.inputs, strict=True)):
-            _check_cast(inputs[k].dtype, wanted, casting)
+            check_casts([inputs[k].dtype], wanted, casting)
             inputs[k] = _core_last(inputs[k].astype(wanted, copy=False), core, places[k], extents)
         ranks = [x.ndim - len(core) for x, core in zip(inputs, self._inputs, strict=True)]
         batch = numpy.broadcast_shapes(*(x.shape[:n] for x, n in zip(inputs, ranks, strict=True)))
@@ -130,7 +130,7 @@ class GeneralizedUFunc:
                 outs[k] = clpy.empty(stored, given, "C" if order.upper() == "K" else order)
             elif device_array(outs[k]).shape != stored:
                 raise ValueError(f"output {k} has shape {outs[k].shape}, but needs {stored}")
-            _check_cast(given, outs[k].dtype, casting)
+            check_casts([given], outs[k].dtype, casting)
             # Only axes of one element come and go, so this is a view.
             whole = batch + tuple(1 if n is None else n for n in full)
             targets.append(outs[k].transpose(moves).reshape(whole))
@@ -183,11 +183,6 @@ class GeneralizedUFunc:
             results = results if isinstance(results, list | tuple) else [results]
             for out, result in zip(outs, results, strict=True):
                 out[...] = result
-
-
-def _check_cast(source: DType, target: DType, casting: Any) -> None:
-    if not numpy.can_cast(source, target, casting):
-        raise TypeError(f"cannot cast from {source} to {target} by the rule {casting!r}")
 
 
 def _moves(ndim: int, rank: int, places: Shape | None) -> list[int]:

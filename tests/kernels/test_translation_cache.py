@@ -8,7 +8,7 @@ import pytest
 
 import clpy as cp
 from clpy import _native
-from clpy._kernels.source import _translator
+from clpy._kernels.source import translator_path
 
 SOURCE = '#include "outer.h"\nextern "C" __global__ void fill(int *x) { *x = VALUE; }'
 
@@ -23,7 +23,7 @@ class Project:
         (self.second / "outer.h").write_bytes(b"\xef\xbb\xbf#include <inner.h>\r\n")
         (self.second / "inner.h").write_text("#define VALUE (1 + EXTRA)")
         self.command, self.log = root / "ultima", root / "log"
-        log, real = shlex.quote(str(self.log)), shlex.quote(_translator())
+        log, real = shlex.quote(str(self.log)), shlex.quote(translator_path())
         self.command.write_text(f'#!/bin/sh\necho "$1" >> {log}\nexec {real} "$@"\n')
         self.command.chmod(0o755)
 

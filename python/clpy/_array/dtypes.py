@@ -29,18 +29,18 @@ def common_type(*arrays: ndarray) -> type:
     return numpy.common_type(*(numpy.empty(0, a.dtype) for a in arrays))
 
 
-def _on_host(a: Any) -> Any:
+def _without_values(a: Any) -> Any:
     """`a` with an empty NumPy array for each device array, whose values are not to be read."""
     if hasattr(a, "__cupy_get_ndarray__"):
         a = a.__cupy_get_ndarray__()
     if isinstance(a, list | tuple):
-        return [_on_host(item) for item in a]
+        return [_without_values(item) for item in a]
     return numpy.empty((0, *a.shape), a.dtype) if isinstance(a, ndarray) else a
 
 
 def min_scalar_type(a: Any) -> numpy.dtype[Any]:
     """The smallest dtype that holds a scalar; for a device array, its own."""
-    return numpy.min_scalar_type(_on_host(a))
+    return numpy.min_scalar_type(_without_values(a))
 
 
 def obj2sctype(rep: Any, default: Any = None) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 
 from .. import _native
-from .._arguments import on_device
+from .._arguments import on_device, one_axis
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, DType
 from ..cuda.device import Device
@@ -94,7 +94,7 @@ def linspace(
         values = _floor(values)
 
     axes = list(range(1, values.ndim))
-    axes.insert(numpy.lib.array_utils.normalize_axis_index(axis, values.ndim), 0)
+    axes.insert(one_axis(axis, values.ndim), 0)
     values = (values.transpose(axes) if axis else values).astype(dtype, copy=False)
     if not retstep:
         return values

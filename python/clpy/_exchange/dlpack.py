@@ -1,6 +1,5 @@
 """DLPack, in both directions. The capsules themselves are made and read natively."""
 
-import math
 import warnings
 from typing import Any
 
@@ -10,6 +9,7 @@ from .. import _native
 from .._arguments import on_device
 from .._array.extend import extend
 from .._creation import array, asarray
+from .._index_maps import dense_steps
 from .._native import ndarray
 from ..cuda._addresses import view_host
 from ..cuda.device import Device
@@ -79,7 +79,7 @@ def _export(a: ndarray, device: tuple[int, int], copy: bool | None, is_versioned
 def _import(capsule: Any, device: Device | None, copy: bool | None) -> ndarray:
     tensor = _native.from_capsule(capsule)
     (kind, number), dtype, shape = tensor["device"], _decode(*tensor["dtype"]), tensor["shape"]
-    strides = tensor["strides"] or [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+    strides = tensor["strides"] or dense_steps(shape)
     rest = (dtype, shape, strides, None, tensor["owner"])
     if copy is False and tensor["is_read_only"]:
         raise BufferError("read-only memory cannot be shared, since every ClPy array is writable")

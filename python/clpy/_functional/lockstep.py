@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy
 
-from .._arguments import check_casts
+from .._arguments import check_casts, inexact
 from .._elementwise import where
 from .._logic import iscomplexobj
 from .._native import ndarray, result_type, ufunc
@@ -133,13 +133,9 @@ def _on_device(function: Any) -> Callable[..., Any]:
         # A ufunc would take a further argument, such as the base of a logarithm, as its output.
         if len(values) != counterpart.nin:
             raise NotImplementedError(f"math.{function.__name__} needs {counterpart.nin} arguments")
-        return counterpart(*map(_inexact, values))
+        return counterpart(*(inexact(x) if isinstance(x, ndarray) else x for x in values))
 
     return apply
-
-
-def _inexact(x: Any) -> Any:
-    return x.astype(float) if isinstance(x, ndarray) and x.dtype.kind in "biu" else x
 
 
 def call(

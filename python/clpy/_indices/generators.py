@@ -7,6 +7,7 @@ import numpy
 
 from .._arguments import device_array, integers
 from .._creation import asarray, meshgrid, ones, tri
+from .._index_maps import dense_steps
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, Shape
 
@@ -77,8 +78,7 @@ def _place_values(dims: tuple[int, ...], order: str | None) -> list[int]:
         raise ValueError(f"order must be 'C' or 'F', not {order!r}")
     if min(dims, default=0) < 0 or math.prod(dims) >= 2**63:
         raise ValueError(f"no array can have shape {dims}")
-    is_fortran = order in ("F", "f")
-    return [math.prod(dims[:k] if is_fortran else dims[k + 1 :]) for k in range(len(dims))]
+    return dense_steps(dims[::-1])[::-1] if order in ("F", "f") else dense_steps(dims)
 
 
 def _within(index: ndarray, extent: int, mode: str) -> ndarray:

@@ -12,6 +12,7 @@ import numpy
 
 from .. import _native
 from .._creation import empty
+from .._index_maps import dense_steps
 from .._native import ndarray
 from .._records import bytes_under
 from .._records.layout import is_records
@@ -30,7 +31,7 @@ _INT64 = numpy.dtype("int64")
 
 def positions(shape: Shape) -> ndarray:
     """Each element's position in C order."""
-    return _native.ramp(shape, 0, [math.prod(shape[axis + 1 :]) for axis in range(len(shape))])
+    return _native.ramp(shape, 0, dense_steps(shape))
 
 
 class Elementwise:

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy
-from numpy.lib.array_utils import normalize_axis_tuple
 
 from .. import _native
+from .._arguments import some_axes
 from .._native import CompileException, ndarray
 from .._typing import Axes
 from . import text
@@ -96,7 +96,7 @@ class ReductionKernel:
             raise ValueError("Loop size is undecided.")
 
         every = range(len(shape))
-        axes = tuple(every) if axis is None else normalize_axis_tuple(axis, len(shape))  # type: ignore[arg-type]
+        axes = some_axes(axis, len(shape))
         kept = tuple(1 if k in axes else shape[k] for k in every)
         run = tuple(shape[k] if k in axes else 1 for k in every)
         result_shape = kept if keepdims else tuple(shape[k] for k in every if k not in axes)

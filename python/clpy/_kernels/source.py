@@ -33,7 +33,7 @@ _TAKES_NEXT = {"-Xptxas", "-Xcompiler", "-gencode", "-arch", "--ptxas-options", 
 
 
 @cache
-def _translator() -> str:
+def translator_path() -> str:
     """The `ultima` command that was installed with this package."""
     package = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
     folders = [
@@ -80,4 +80,4 @@ def cuda_source(
     """`name` is what messages and profiles call the source."""
     options = ("-D__CUDACC_RTC__", *options)
     settings = _read_options(options) | {"instantiate": instantiate, "export": export}
-    return _native.Source(_translator(), name, text, json.dumps(settings))
+    return _native.Source(translator_path(), name, text, json.dumps(settings))

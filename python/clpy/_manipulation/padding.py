@@ -7,6 +7,7 @@ from typing import Any
 import numpy
 
 from .._arguments import along, device_array
+from .._array.routines import asnumpy
 from .._creation import linspace
 from .._index_maps import counting, remap
 from .._native import ndarray, ufunc
@@ -62,7 +63,7 @@ def pad(array: ndarray, pad_width: Any, mode: Any = "constant", **kwargs: Any) -
 
 
 def _pairs(values: Any, ndim: int) -> Pairs:
-    host = values.get() if isinstance(values, ndarray) else numpy.asarray(values)
+    host = asnumpy(values)
     try:
         return numpy.broadcast_to(host, (ndim, 2)).tolist()
     except ValueError:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy
 
-from .._arguments import device_array, integers, one_axis, some_axes
+from .._arguments import device_array, integers, listed_axes, one_axis, some_axes
 from .._creation import array
 from .._index_maps import counting, remap
 from .._native import ndarray, ufunc
@@ -76,7 +76,7 @@ def roll(a: ndarray, shift: ArrayLike, axis: Axes = None) -> ndarray:
 def _shifts_by_axis(shift: Any, axis: Any, ndim: int) -> dict[int, Any]:
     if type(shift) is int and type(axis) is int:
         return {one_axis(axis, ndim): shift}
-    axes = [one_axis(k, ndim) for k in integers(axis)]
+    axes = listed_axes(axis, ndim)
     if numpy.ndim(shift) > 1:
         raise ValueError("shift must be a scalar or a sequence of them")
     shifts: list[Any] = (

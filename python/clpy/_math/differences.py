@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy
 
-from .._arguments import along, device_array, one_axis, some_axes
+from .._arguments import along, device_array, inexact, one_axis, some_axes
 from .._creation import asarray, empty_like
 from .._elementwise import where
 from .._manipulation import concatenate, moveaxis
@@ -105,8 +105,7 @@ def _gaps(coordinates: ArrayLike, f: ndarray) -> ndarray:
     x = asarray(coordinates)
     if x.shape != f.shape[:1]:
         raise ValueError(f"{len(f)} samples cannot have coordinates of shape {x.shape}")
-    x = x.astype(float) if x.dtype.kind in "biu" else x
-    return diff(x)[(...,) + (None,) * (f.ndim - 1)]
+    return diff(inexact(x))[(...,) + (None,) * (f.ndim - 1)]
 
 
 def _derivative(f: ndarray, axis: int, spacing: Any, edge_order: int) -> ndarray:

@@ -6,17 +6,15 @@ import warnings
 
 import numpy
 
-from .._arguments import deliver, limits_of, parts_of
+from .._arguments import deliver, from_parts, limits_of, parts_of
 from .._array.extend import extend
 from .._creation import array, asarray, zeros_like
 from .._elementwise import where
-from .._native import ndarray, ufunc
+from .._native import ndarray
 from .._typing import ArrayLike, Operand
 from .._ufuncs import isfinite, isinf, isnan, rint
 
 __all__ = ["around", "nan_to_num", "real_if_close", "round", "round_"]
-
-_complex = ufunc("complex")
 
 
 def round(a: ArrayLike, decimals: int = 0, out: ndarray | None = None) -> ndarray:
@@ -27,7 +25,7 @@ def round(a: ArrayLike, decimals: int = 0, out: ndarray | None = None) -> ndarra
     if decimals == 0:
         return deliver(rint(a), out)
     if a.dtype.kind == "c":
-        return deliver(_complex(round(a.real, decimals), round(a.imag, decimals)), out)
+        return deliver(from_parts([round(part, decimals) for part in parts_of(a)], a.dtype), out)
     return deliver(_to_decimals(a, decimals), out)
 
 

@@ -1,6 +1,6 @@
 """Piecewise linear interpolation."""
 
-from .._arguments import device_array
+from .._arguments import device_array, from_parts, parts_of
 from .._creation import asarray
 from .._elementwise import where
 from .._index_maps import remap
@@ -50,8 +50,6 @@ def interp(
         y = where(isnan(y), slope * (x - x1) + y1, y)
         return where(isnan(x), x, where((x == x0) | (isnan(y) & (y0 == y1)), y0, y))
 
-    result = between(fp.real).astype(fp.dtype, copy=False)
-    if fp.dtype.kind == "c":
-        result.imag = between(fp.imag)
+    result = from_parts([between(part) for part in parts_of(fp)], fp.dtype)
     result = where(x < xp[0], fp[0] if left is None else asarray(left, fp.dtype), result)
     return where(x > xp[-1], fp[-1] if right is None else asarray(right, fp.dtype), result)

@@ -2,7 +2,7 @@
 
 import operator
 
-from .._arguments import integers, on_device, one_axis
+from .._arguments import listed_axes, on_device
 from .._creation.from_data import asarray
 from .._creation.ranges import arange
 from .._elementwise import where
@@ -39,8 +39,8 @@ def rfftfreq(
 
 
 def _rolled_by_half(x: ndarray, axes: Axes, direction: int) -> ndarray:
-    chosen = range(x.ndim) if axes is None else [one_axis(k, x.ndim) for k in integers(axes)]
-    return roll(x, [direction * (x.shape[axis] // 2) for axis in chosen], tuple(chosen))
+    chosen = listed_axes(axes, x.ndim)
+    return roll(x, [direction * (x.shape[axis] // 2) for axis in chosen], chosen)
 
 
 def fftshift(x: ArrayLike, axes: Axes = None) -> ndarray:

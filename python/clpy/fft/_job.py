@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy
 
-from .._arguments import one_axis
+from .._arguments import one_axis, precision_of
 from .._native import ndarray
 
 Kind: TypeAlias = Literal["C2C", "R2C", "C2R"]
@@ -66,4 +66,4 @@ def describe(a: ndarray, lengths: Lengths, axes: Sequence[int] | None, kind: Kin
         shape[axis] = 1
         steps.append(Step(axis, points, is_real, math.prod(shape), given, made))
         shape[axis] = made
-    return Job(kind, numpy.dtype("F" if a.dtype.char in "eEfF" else "D"), axes, tuple(steps))
+    return Job(kind, numpy.dtype(precision_of(a.dtype).upper()), axes, tuple(steps))

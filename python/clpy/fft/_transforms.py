@@ -20,10 +20,10 @@ Norm: TypeAlias = str | None
 OPPOSITE: dict[Norm, str] = {None: "forward", "backward": "forward", "forward": "backward"}
 
 
-def _scale(job: Job, norm: Norm, is_inverse: bool) -> float:
+def scale_for(points: int, norm: Norm, is_inverse: bool) -> float:
+    """The factor that `norm` gives a transform of this many points."""
     if norm not in (None, "backward", "ortho", "forward"):
         raise ValueError(f'norm must be "backward", "ortho" or "forward", not {norm!r}')
-    points = math.prod([step.points for step in job.steps])
     if norm == "ortho":
         return 1 / math.sqrt(points)
     return 1 / points if is_inverse != (norm == "forward") else 1.0
@@ -85,7 +85,8 @@ def transform(
     job = describe(a, s, axes, kind)
     if not job.steps:
         return a
-    scale, order = _scale(job, norm, is_inverse), order or _memory_order(a, job)
+    scale = scale_for(math.prod([step.points for step in job.steps]), norm, is_inverse)
+    order = order or _memory_order(a, job)
     parts = (get_current_plan() or cached_plan(job)).parts_for(job)
     code = job.dtype.char
     result = a.astype(code.lower() if kind == "R2C" else code, copy=False)
@@ -132,8 +133,7 @@ def irfft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -
 
 def hfft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -> ndarray:
     """The real transform of a signal with Hermitian symmetry, from its first half."""
-    conjugate = a.conj() if device_array(a).dtype.kind == "c" else a
-    return irfft(conjugate, n, axis, OPPOSITE.get(norm, norm))
+    return irfft(device_array(a).conj(), n, axis, OPPOSITE.get(norm, norm))
 
 
 def ihfft(a: ndarray, n: int | None = None, axis: int = -1, norm: Norm = None) -> ndarray:

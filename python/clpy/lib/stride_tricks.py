@@ -1,6 +1,6 @@
 """Views whose elements may overlap."""
 
-from .._arguments import device_array, integers, one_axis
+from .._arguments import device_array, integers, listed_axes
 from .._creation import array
 from .._native import ndarray
 from .._typing import ArrayLike, Axes, Shape
@@ -27,7 +27,7 @@ def sliding_window_view(
     if writeable:
         raise NotImplementedError("a write to overlapping windows has no defined result")
     x, window = array(x, copy=None, subok=subok), integers(window_shape)
-    axes = range(x.ndim) if axis is None else [one_axis(k, x.ndim) for k in integers(axis)]
+    axes = listed_axes(axis, x.ndim)
     if len(axes) != len(window):
         raise ValueError(f"window_shape has {len(window)} lengths for {len(axes)} axes")
     places = list(x.shape)

@@ -8,7 +8,7 @@ from numpy.linalg import LinAlgError
 
 from clpyx._error_state import errstate
 
-from .._arguments import device_array, is_half, kind_of, some_axes
+from .._arguments import device_array, inexact, is_half, some_axes
 from .._creation.from_data import asarray
 from .._elementwise import where
 from .._manipulation.axes import moveaxis
@@ -25,10 +25,6 @@ Order: TypeAlias = float | str | None
 _isnan, _sqrt, _squared_magnitude = map(ufunc, ["isnan", "sqrt", "squared_magnitude"])
 
 
-def _inexact(x: ndarray) -> ndarray:
-    return x if kind_of(device_array(x).dtype) in "fc" else x.astype(float)
-
-
 def _largest(sizes: ndarray, axes: Axes, keepdims: bool = False) -> ndarray:
     """Zero where there are none."""
     return sizes.max(axes, None, keepdims) if sizes.size else sizes.sum(axes, None, None, keepdims)
@@ -38,7 +34,7 @@ def vector_norm(
     x: ndarray, /, *, axis: Axes = None, keepdims: bool = False, ord: Order = 2
 ) -> ndarray:
     """The norm of order `ord`, with the elements along the axes as one vector."""
-    x = _inexact(x)
+    x = inexact(x)
     axes = None if axis is None else some_axes(axis, x.ndim)
     if isinstance(ord, str):
         raise ValueError(f"Invalid norm order {ord!r} for vectors")
@@ -62,7 +58,7 @@ def vector_norm(
 
 def matrix_norm(x: ndarray, /, *, keepdims: bool = False, ord: Order = "fro") -> ndarray:
     """The norm of each matrix. `ord` is `fro`, `nuc`, or plus or minus 1, 2 or infinity."""
-    x = _inexact(x)
+    x = inexact(x)
     some_axes((-2, -1), x.ndim)
     if ord in (None, "fro", "f"):
         result = vector_norm(x, axis=(-2, -1))

@@ -42,7 +42,7 @@ def unstacked(result: ndarray, a: ndarray) -> ndarray:
 
 
 def adjoint(a: ndarray) -> ndarray:
-    return a.mT.conj() if a.dtype.kind == "c" else a.mT
+    return a.mT.conj()
 
 
 def raise_if(failures: ndarray, message: str) -> None:

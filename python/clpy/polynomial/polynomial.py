@@ -4,6 +4,7 @@ import operator
 from typing import Any
 
 from .. import _native
+from .._arguments import inexact
 from .._creation.filled import eye
 from .._creation.from_data import array, asarray
 from .._manipulation.axes import moveaxis
@@ -14,14 +15,10 @@ from .polyutils import as_series
 __all__ = ["polycompanion", "polyval", "polyvalfromroots", "polyvander"]
 
 
-def _inexact(a: ArrayLike) -> ndarray:
-    a = array(a, copy=None, ndmin=1)
-    return a if a.dtype.kind in "fc" else a.astype(float)
-
-
 def _against(x: ArrayLike, terms: ArrayLike, tensor: bool) -> tuple[Any, ndarray]:
     """The operands, with `terms` extended so that each of its columns meets all of `x`."""
-    x, terms = asarray(x) if isinstance(x, list | tuple) else x, _inexact(terms)
+    x = asarray(x) if isinstance(x, list | tuple) else x
+    terms = inexact(array(terms, copy=None, ndmin=1))
     extra = x.ndim if tensor and isinstance(x, ndarray) else 0
     return x, terms.reshape(terms.shape + (1,) * extra)
 
@@ -47,7 +44,7 @@ def polyvander(x: ArrayLike, deg: int) -> ndarray:
     """The powers of `x` from 0 to `deg`, along a new last axis."""
     if operator.index(deg) < 0:
         raise ValueError(f"deg must not be negative, but is {deg}")
-    x = _inexact(x)
+    x = inexact(array(x, copy=None, ndmin=1))
     # As in NumPy and CuPy, each power lies together in memory.
     exponents = _native.ramp(deg + 1, 0, 1).astype(x.dtype).reshape(-1, *[1] * x.ndim)
     return moveaxis(x**exponents, 0, -1)

@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import numpy
 
 from .. import _native
+from .._array.routines import asnumpy
 from .._native import ndarray
 from .._typing import ArrayLike, DType, Shape
 from ._continuous import Continuous
@@ -70,7 +71,7 @@ class RandomState(Continuous, Selection):
 def _key(seed: ArrayLike) -> int:
     """An integer is the key itself, and an array is hashed to one."""
     if not isinstance(seed, int):
-        array = seed.get() if isinstance(seed, ndarray) else numpy.asarray(seed)
+        array = asnumpy(seed)
         if array.dtype.kind not in "biu":
             raise TypeError(f"a seed must be an integer or an array of them, not {array.dtype}")
         if array.ndim:

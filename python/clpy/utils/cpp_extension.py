@@ -12,7 +12,7 @@ from setuptools import Extension
 from setuptools.errors import CompileError
 
 from .._extension import get_include
-from .._kernels.source import _translator
+from .._kernels.source import translator_path
 
 __all__ = ["OpenCLExtension"]
 
@@ -71,7 +71,7 @@ class OpenCLExtension(Extension):
             name if value is None else f"{name}={value}" for name, value in self.define_macros
         ]
         options = [*(f"-I{folder}" for folder in self.include_dirs), *(f"-D{m}" for m in macros)]
-        command = [_translator(), "--pointer-offsets", *options, *more, str(path.absolute())]
+        command = [translator_path(), "--pointer-offsets", *options, *more, str(path.absolute())]
         result = subprocess.run(command, capture_output=True)
         messages = result.stderr.decode(errors="replace")
         if result.returncode != 0:

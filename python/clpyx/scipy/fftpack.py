@@ -1,7 +1,7 @@
 """SciPy's older interface to the transforms, which always scales the inverse."""
 
 from clpy import empty_like, ndarray, zeros_like
-from clpy._arguments import device_array, one_axis
+from clpy._arguments import device_array, one_axis, precision_of
 from clpy.fft._plans import Plan
 
 from . import fft as _fft
@@ -104,7 +104,7 @@ def irfft(x: ndarray, n: int | None = None, axis: int = -1, overwrite_x: bool = 
         raise ValueError(f"Invalid number of FFT data points ({n}) specified.")
     packed = x.swapaxes(axis, -1)[..., :n]
     given = packed.shape[-1]
-    dtype = "F" if x.dtype.char in "eEf" else "D"
+    dtype = precision_of(x.dtype).upper()
     spectrum = zeros_like(packed, dtype, "C", shape=(*packed.shape[:-1], n // 2 + 1))
     spectrum.real[..., : min(given, 1)] = packed[..., :1]
     spectrum.real[..., 1 : given // 2 + 1] = packed[..., 1::2]

@@ -41,7 +41,7 @@ class _Family(NamedTuple):
         if is_half(device_array(x).dtype) and axes != ():
             x = x.astype("f")
         if self.is_hermitian:
-            x, norm = x.conj() if x.dtype.kind == "c" else x, OPPOSITE.get(norm, norm)
+            x, norm = x.conj(), OPPOSITE.get(norm, norm)
         is_dense = x.flags.c_contiguous or x.flags.f_contiguous
         overwrites = bool(overwrite_x) and self.kind == "C2C" and is_dense
         with plan or nullcontext():

@@ -7,8 +7,8 @@ They scale as `norm="backward"` does.
 import math
 
 from clpy import arange, concatenate, empty_like, exp, ndarray, where, zeros_like
-from clpy._arguments import device_array, one_axis, parts_of, some_axes
-from clpy.fft._transforms import OPPOSITE, Norm, transform
+from clpy._arguments import device_array, from_parts, one_axis, parts_of, precision_of, some_axes
+from clpy.fft._transforms import Norm, scale_for, transform
 
 from ._fourier import Several, Transform, named
 from ._planning import as_lengths
@@ -116,32 +116,26 @@ def _transform(
 ) -> ndarray:
     if type not in (1, 2, 3, 4):
         raise ValueError(f"the type must be 1, 2, 3 or 4, not {type!r}")
-    if norm not in (None, "backward", "ortho", "forward"):
-        raise ValueError(f'norm must be "backward", "ortho" or "forward", not {norm!r}')
-    is_sine = name.endswith("st")
-    if name.startswith("i"):
-        type, norm = {2: 3, 3: 2}.get(type, type), OPPOSITE.get(norm, norm)
+    is_sine, is_inverse = name.endswith("st"), name.startswith("i")
+    if is_inverse:
+        type = {2: 3, 3: 2}.get(type, type)
     extra = 0 if type != 1 else 1 if is_sine else -1
     if (least := min(lengths.values(), default=2)) < max(1, 1 - extra):
         raise ValueError(f"invalid number of data points ({least}) for {name} of type {type}")
     period = math.prod(2 * (n + extra) for n in lengths.values())
-    scale = {"ortho": period**-0.5, "forward": 1 / period}.get(norm or "", 1.0)
+    scale = scale_for(period, norm, is_inverse)
     orthogonalize = norm == "ortho" if orthogonalize is None else orthogonalize
 
     results = []
     for part in parts_of(x):
-        part = part.astype("f" if part.dtype.char in "eEf" else "d", copy=False)
+        part = part.astype(precision_of(x.dtype), copy=False)
         for axis, n in lengths.items():
             outer, inner = part.shape[:axis], part.shape[axis + 1 :]
             lines = part.reshape(math.prod(outer), part.shape[axis], math.prod(inner))
             lines = (_sine if is_sine else _cosine)(_resized(lines, n), type, orthogonalize)
             part = lines.reshape(*outer, n, *inner)
-        results.append((part * scale).astype(part.dtype, "C", copy=False))
-    if len(results) == 1:
-        return results[0]
-    result = empty_like(results[0], x.dtype)
-    result.real, result.imag = results
-    return result
+        results.append(part * scale)
+    return from_parts(results, x.dtype if x.dtype.kind == "c" else precision_of(x.dtype))
 
 
 def _members(name: str, summary: str) -> tuple[Transform, Transform]:

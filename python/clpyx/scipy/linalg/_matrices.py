@@ -37,7 +37,7 @@ def _element(vector: ndarray, index: ndarray) -> ndarray:
 def toeplitz(c: ndarray, r: ndarray | None = None) -> ndarray:
     """Constant along each diagonal, with first column `c` and first row `r`, or else `c.conj()`."""
     c = device_array(c).ravel()
-    r = (c.conj() if c.dtype.kind == "c" else c) if r is None else device_array(r).ravel()
+    r = c.conj() if r is None else device_array(r).ravel()
     i, j = _indices(len(c), len(r))
     return remap(concatenate([c[::-1], r[1:]]), {0: len(c) - 1 - i + j})
 

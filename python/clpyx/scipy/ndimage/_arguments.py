@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy
 
-from clpy import ndarray
-from clpy._arguments import device_array, integers
+from clpy import asnumpy, ndarray
+from clpy._arguments import device_array, some_axes
 from clpy._typing import Axes, DType
+
+HostArray = numpy.ndarray[Any, Any]
 
 Output = ndarray | DType | None
 """An array to fill, or the dtype of a new one."""
@@ -20,6 +22,18 @@ MODES = (
     *("constant", "nearest", "reflect", "mirror", "wrap"),
     *("grid-constant", "grid-mirror", "grid-wrap"),
 )
+
+
+def on_host(value: Any, dtype: Any = None) -> HostArray:
+    """A small argument that the host must read, such as weights or a footprint."""
+    return numpy.asarray(asnumpy(value), dtype)
+
+
+def real_image(input: ndarray) -> ndarray:
+    """`input`, which must be a real array on a device."""
+    if device_array(input).dtype.kind == "c":
+        raise TypeError("Complex type not supported")
+    return input
 
 
 def checked_mode(mode: str) -> str:
@@ -41,15 +55,10 @@ def for_each_axis(value: Any, count: int, name: str) -> list[Any]:
 
 
 def chosen_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
-    """Distinct axes, counted from the first. `None` stands for all."""
+    """`some_axes`, with SciPy's error for what is no integer."""
     if not (axes is None or isinstance(axes, Iterable) or numpy.isscalar(axes)):
         raise ValueError("axes must be an integer, several integers, or None")
-    given = range(ndim) if axes is None else integers(axes)
-    if any(not -ndim <= axis < ndim for axis in given):
-        raise numpy.exceptions.AxisError(f"axes {given} are out of range for {ndim} dimensions")
-    if len({axis % ndim for axis in given}) < len(given):
-        raise ValueError(f"axes must be unique, unlike {given}")
-    return tuple(axis % ndim for axis in given)
+    return some_axes(axes, ndim)
 
 
 def output_dtype(

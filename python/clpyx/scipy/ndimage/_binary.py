@@ -13,19 +13,19 @@ from clpy._arguments import device_array
 from clpy._native import Window
 from clpy._typing import Axes
 
-from ._arguments import Output, chosen_axes, for_each_axis, output_dtype, written
+from ._arguments import (
+    HostArray,
+    Output,
+    chosen_axes,
+    for_each_axis,
+    on_host,
+    output_dtype,
+    real_image,
+    written,
+)
 from ._labelling import label
 from ._structures import neighbourhood
-from ._windows import (
-    HostArray,
-    Integers,
-    mirrored_origins,
-    on_host,
-    real_image,
-    spread,
-    spread_window,
-    taps_of,
-)
+from ._windows import Integers, mirrored_origins, spread, spread_window, taps_of
 
 __all__ = [
     "binary_closing",

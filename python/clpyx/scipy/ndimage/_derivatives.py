@@ -10,8 +10,9 @@ from clpy._arguments import device_array, one_axis
 from clpy._typing import Axes
 
 from ._arguments import Output, checked_mode, chosen_axes, for_each_axis, output_dtype, written
+from ._dtypes import Type
 from ._linear import apply_passes, correlate1d, gaussian_filter, line_pass
-from ._windows import Mode, Type, spread
+from ._windows import Mode, spread
 
 __all__ = [
     "gaussian_gradient_magnitude",

@@ -11,7 +11,7 @@ from clpy._arguments import device_array, one_axis
 from clpy._index_maps import counting
 
 from ._arguments import Output, for_each_axis, output_dtype, written
-from ._windows import DOUBLE, real_dtype
+from ._dtypes import DOUBLE, real_dtype
 
 __all__ = ["fourier_ellipsoid", "fourier_gaussian", "fourier_shift", "fourier_uniform"]
 

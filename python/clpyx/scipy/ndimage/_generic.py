@@ -9,23 +9,14 @@ import numpy
 import clpy
 from clpy import ElementwiseKernel, RawKernel, ReductionKernel, ndarray
 from clpy._arguments import one_axis
+from clpy._index_maps import steps_of
 from clpy._kernels.parameters import c_name
 from clpy._native import Window, ramp
 from clpy._typing import Axes
 
-from ._arguments import Output, checked_mode, chosen_axes, output_dtype, written
-from ._windows import (
-    DOUBLE,
-    Integers,
-    Mode,
-    Type,
-    as_element,
-    footprint_from,
-    real_image,
-    spread_window,
-    start_of,
-    sweeps_of,
-)
+from ._arguments import Output, checked_mode, chosen_axes, output_dtype, real_image, written
+from ._dtypes import DOUBLE, Type, as_element
+from ._windows import Integers, Mode, footprint_from, spread_window, start_of, sweeps_of
 
 __all__ = ["generic_filter", "generic_filter1d"]
 
@@ -126,7 +117,7 @@ def generic_filter(
     places = numpy.argwhere(footprint)
     kernel, work = _over_windows(function, len(places), input.dtype, dtype)
     image = _extended(input, sweeps, cval, work)
-    steps = [stride // image.itemsize for stride in image.strides]
+    steps = steps_of(image)
     taps = clpy.asarray(places @ numpy.array(steps, "q"))
     result = kernel(image.ravel(), taps, ramp(input.shape, 0, steps).ravel())
     return written(result.reshape(input.shape).astype(dtype, copy=False), output)

@@ -10,9 +10,10 @@ from clpy import ndarray
 from clpy._arguments import device_array
 from clpy._typing import Axes
 
-from ._arguments import Output, chosen_axes, for_each_axis, output_dtype, written
+from ._arguments import Output, chosen_axes, for_each_axis, on_host, output_dtype, written
+from ._dtypes import Type
 from ._order import extreme_filter
-from ._windows import Integers, Mode, Type, mirrored_origins, on_host
+from ._windows import Integers, Mode, mirrored_origins
 
 __all__ = [
     "black_tophat",

@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy
 
-import clpy
 from clpy import ndarray
-from clpy._arguments import device_array, integers, one_axis, parts_of
+from clpy._arguments import device_array, from_parts, integers, one_axis, parts_of
 from clpy._typing import ArrayLike, Shape
 
-from ._arguments import Output, checked_mode, for_each_axis, output_dtype, written
-from ._resampling import Affine, Resampler, coefficients, joined
+from ._arguments import Output, checked_mode, for_each_axis, on_host, output_dtype, written
+from ._resampling import Affine, Resampler, coefficients
 
 __all__ = [
     "affine_transform",
@@ -35,7 +34,7 @@ def _filtered(
         return written(image.astype(dtype, "C"), output)
     work = "f" if numpy.can_cast(dtype, "F") else "d"
     parts = [coefficients(part, axes, order, checked_mode(mode), work) for part in parts_of(image)]
-    return written(joined(parts, dtype), output)
+    return written(from_parts(parts, dtype), output)
 
 
 def spline_filter1d(
@@ -158,7 +157,7 @@ def affine_transform(
     """
     if output_shape is None:
         output_shape = (output if isinstance(output, ndarray) else device_array(input)).shape
-    shape, matrix = integers(output_shape), numpy.asarray(clpy.asnumpy(matrix), float)
+    shape, matrix = integers(output_shape), on_host(matrix, float)
     if texture_memory:
         _check_texture(device_array(input), matrix, shape, output, mode)
         order, mode = min(order, 1), "grid-constant" if mode == "constant" else mode

@@ -9,7 +9,7 @@ from clpy import _native, ndarray
 from clpy._arguments import device_array, kind_of, limits_of
 from clpy._typing import ArrayLike
 
-from ._arguments import Output, written
+from ._arguments import Output, on_host, real_image, written
 from ._structures import neighbourhood
 
 __all__ = ["find_objects", "label", "value_indices"]
@@ -19,7 +19,7 @@ def _links(structure: ArrayLike, ndim: int) -> numpy.ndarray:
     """Which neighbours an element is joined with. By default, those that share a face."""
     if structure is None:
         return neighbourhood(ndim, 1)
-    links = numpy.asarray(clpy.asnumpy(structure), bool)
+    links = on_host(structure, bool)
     if links.ndim != ndim:
         raise RuntimeError(f"structure and input must have equal rank, not {links.ndim} and {ndim}")
     if links.shape != (3,) * ndim:
@@ -41,9 +41,7 @@ def label(
 
     Returns the labels and their count, or only the count if `output` is an array.
     """
-    if device_array(input).dtype.kind == "c":
-        raise TypeError("Complex type not supported")
-    links = _links(structure, input.ndim)
+    links = _links(structure, real_image(input).ndim)
     if isinstance(output, ndarray) and output.shape != input.shape:
         raise ValueError(f"output shape not correct: {output.shape}, not {input.shape}")
     # The kernels go along rows, so an axis of one element is no use as the last.

@@ -8,27 +8,28 @@ import numpy
 
 import clpy
 from clpy import ndarray
-from clpy._arguments import device_array, kind_of, one_axis
+from clpy._arguments import device_array, from_parts, kind_of, one_axis
 from clpy._native import Window
 from clpy._typing import Axes
 
-from ._arguments import Output, chosen_axes, for_each_axis, output_dtype, written
-from ._windows import (
-    SINGLE,
+from ._arguments import (
     HostArray,
+    Output,
+    chosen_axes,
+    for_each_axis,
+    on_host,
+    output_dtype,
+    written,
+)
+from ._dtypes import SINGLE, Type, real_dtype, summing_dtype, sums_exactly
+from ._windows import (
     Integers,
     Mode,
-    Pass,
-    Type,
     box_windows,
-    in_turn,
     line_window,
     mirrored_origins,
-    on_host,
     spread,
     spread_window,
-    summing_dtype,
-    sums_exactly,
     sweeps_of,
     taps_of,
 )
@@ -45,10 +46,32 @@ __all__ = [
 ]
 
 
+Pass = Callable[[ndarray, float, Type], ndarray]
+"""A linear filter of a real image, given `cval` and the dtype of the result."""
+
+
+def _in_turn(input: ndarray, passes: Sequence[Pass], cval: complex, dtype: Type) -> ndarray:
+    """Applies linear filters one after another, rounding to `dtype` after each."""
+    fill = on_host(cval).item()
+    # SciPy truncates a boolean result like a byte.
+    kept = numpy.dtype("B") if dtype.kind == "b" else real_dtype(dtype)
+
+    def filtered(image: ndarray, fill: float) -> ndarray:
+        for apply in passes:
+            image = apply(image, float(fill), kept)
+        return image
+
+    if input.dtype.kind == "c":
+        return from_parts([filtered(input.real, fill.real), filtered(input.imag, fill.imag)], dtype)
+    if numpy.iscomplexobj(fill):
+        raise ValueError("cval cannot be complex when the input is real")
+    return filtered(input, fill).astype(dtype, "C", copy=not passes)
+
+
 def apply_passes(input: ndarray, passes: Sequence[Pass], output: Output, cval: complex) -> ndarray:
     """Filters with real weights, one after another."""
     dtype = output_dtype(output, input.dtype, input.shape, input.dtype.kind == "c")
-    return written(in_turn(input, passes, cval, dtype), output)
+    return written(_in_turn(input, passes, cval, dtype), output)
 
 
 def _weighted(window: Window, weights: HostArray, mirror: int = 0) -> Pass:
@@ -87,7 +110,7 @@ def _with_weights(
         return apply_passes(input, [make_pass(weights.astype(float))], output, cval)
     dtype = output_dtype(output, input.dtype, input.shape, is_complex=True)
     parts = weights.real.astype(float), weights.imag.astype(float)
-    result, turned = (in_turn(input, [make_pass(part)], cval, dtype) for part in parts)
+    result, turned = (_in_turn(input, [make_pass(part)], cval, dtype) for part in parts)
     if input.dtype.kind == "c":
         result.real -= turned.imag
     result.imag += turned.real

@@ -12,21 +12,14 @@ from clpy._arguments import is_half, one_axis
 from clpy._native import Window
 from clpy._typing import Axes
 
-from ._arguments import Output, chosen_axes, output_dtype, written
+from ._arguments import HostArray, Output, chosen_axes, on_host, output_dtype, real_image, written
+from ._dtypes import DOUBLE, SINGLE, Type, as_element, real_dtype
 from ._windows import (
-    DOUBLE,
-    SINGLE,
-    HostArray,
     Integers,
     Mode,
-    Type,
-    as_element,
     box_windows,
     footprint_from,
     line_window,
-    on_host,
-    real_dtype,
-    real_image,
     spread_window,
     sweeps_of,
     taps_of,

@@ -10,7 +10,7 @@ import numpy
 
 import clpy
 from clpy import _native, ndarray
-from clpy._arguments import is_half, parts_of
+from clpy._arguments import from_parts, is_half, parts_of
 
 from ._arguments import MODES
 
@@ -174,7 +174,7 @@ class Resampler:
             results.append(evaluate(spline, padded))
         if self.dtype.kind == "b":
             return abs(results[0]) >= 1
-        return joined(results, self.dtype)
+        return from_parts(results, self.dtype)
 
     def _padded(
         self, image: ndarray, axes: Sequence[int], fill: float, work: str
@@ -200,9 +200,3 @@ def coefficients(image: ndarray, axes: Sequence[int], order: int, mode: str, wor
     for axis in axes:
         image = _native.spline_filter(image, axis, order, mode, work)
     return image
-
-
-def joined(parts: Sequence[ndarray], dtype: numpy.dtype[Any]) -> ndarray:
-    """The array whose `parts_of` these are."""
-    whole = parts[0] if len(parts) == 1 else _native.ufunc("complex")(*parts)
-    return clpy.asarray(whole).astype(dtype, copy=False)

@@ -5,7 +5,7 @@ import numpy
 import clpy
 from clpy import ndarray
 
-from ._windows import HostArray
+from ._arguments import HostArray
 
 __all__ = ["generate_binary_structure"]
 

@@ -1,38 +1,18 @@
-"""Places a filter's window on an image, and chooses the dtype in which it works."""
+"""Places a filter's window on an image."""
 
-import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy
 
-import clpy
 from clpy import ndarray
-from clpy._arguments import device_array, kind_of
 from clpy._native import Window
 
-from ._arguments import checked_mode, for_each_axis
+from ._arguments import HostArray, checked_mode, for_each_axis, on_host
 
 Mode = str | Sequence[str]
 Integers = int | Sequence[int]
-HostArray = numpy.ndarray[Any, Any]
-Type = numpy.dtype[Any]
-
-SINGLE, DOUBLE = numpy.dtype("f"), numpy.dtype("d")
-_MOST_SINGLE_TERMS = 2048
-
-
-def on_host(window: Any, dtype: Any = None) -> HostArray:
-    """A window's weights or footprint, from which the host lists the taps."""
-    return numpy.asarray(window.get() if isinstance(window, ndarray) else window, dtype)
-
-
-def real_image(input: ndarray) -> ndarray:
-    """`input`, which must have an order."""
-    if device_array(input).dtype.kind == "c":
-        raise TypeError("Complex type not supported")
-    return input
 
 
 def start_of(extent: int, origin: int) -> int:
@@ -116,65 +96,3 @@ def footprint_from(size: Integers | None, footprint: Any, count: int) -> HostArr
     if not (chosen := on_host(footprint, bool)).any():
         raise ValueError("an all-zero footprint is not supported")
     return chosen
-
-
-def as_element(value: Any, dtype: Type) -> Any:
-    """`value` cast as C does, except that an infinity gives the nearest integer."""
-    value = on_host(value)[()]
-    with numpy.errstate(all="ignore"):
-        if dtype.kind not in "iu":
-            return numpy.asarray(value).astype(dtype)[()]
-    if math.isinf(value):
-        return dtype.type(numpy.iinfo(dtype).max if value > 0 else numpy.iinfo(dtype).min)
-    return numpy.uint64(0 if math.isnan(value) else int(value) % 2**64).astype(dtype)
-
-
-def _is_narrow(dtype: Type) -> bool:
-    """Whether float32 holds all its values."""
-    return dtype.itemsize <= 2 or dtype == SINGLE
-
-
-def sums_exactly(source: Type, gain: float, cval: float, bits: int) -> bool:
-    """Whether sums of integers, with whole weights that total `gain`, fit in this many bits."""
-    largest = max(256.0**source.itemsize, abs(cval))
-    return source.kind in "biu" and float(cval).is_integer() and largest * gain <= 2**bits
-
-
-def summing_dtype(source: Type, target: Type, terms: int) -> Type:
-    """SciPy sums in float64, which decides how an integer result is truncated."""
-    is_single = _is_narrow(source) and _is_narrow(target) and kind_of(target) == "f"
-    return SINGLE if is_single and terms <= _MOST_SINGLE_TERMS else DOUBLE
-
-
-def real_dtype(dtype: Type) -> Type:
-    """The dtype of each part."""
-    return numpy.dtype(dtype.char.lower()) if dtype.kind == "c" else dtype
-
-
-def complex_from(real: ndarray, imag: ndarray, dtype: Type) -> ndarray:
-    """A complex array with these parts."""
-    result = clpy.empty(real.shape, dtype)
-    result.real, result.imag = real, imag
-    return result
-
-
-Pass = Callable[[ndarray, float, Type], ndarray]
-"""A linear filter of a real image, given `cval` and the dtype of the result."""
-
-
-def in_turn(input: ndarray, passes: Sequence[Pass], cval: complex, dtype: Type) -> ndarray:
-    """Applies linear filters one after another, rounding to `dtype` after each."""
-    fill = on_host(cval).item()
-    # SciPy truncates a boolean result like a byte.
-    kept = numpy.dtype("B") if dtype.kind == "b" else real_dtype(dtype)
-
-    def filtered(image: ndarray, fill: float) -> ndarray:
-        for apply in passes:
-            image = apply(image, float(fill), kept)
-        return image
-
-    if input.dtype.kind == "c":
-        return complex_from(filtered(input.real, fill.real), filtered(input.imag, fill.imag), dtype)
-    if numpy.iscomplexobj(fill):
-        raise ValueError("cval cannot be complex when the input is real")
-    return filtered(input, fill).astype(dtype, "C", copy=not passes)

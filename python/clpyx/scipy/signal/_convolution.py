@@ -134,7 +134,7 @@ def convolve(in1: ndarray, in2: ndarray, mode: str = "full", method: str = "auto
 
 
 def _turned(a: ndarray) -> ndarray:
-    return clpy.flip(a.conj() if device_array(a).dtype.kind == "c" else a)
+    return clpy.flip(device_array(a).conj())
 
 
 def correlate(in1: ndarray, in2: ndarray, mode: str = "full", method: str = "auto") -> ndarray:
@@ -151,7 +151,7 @@ def _planar(a: ndarray, b: ndarray, mode: str, boundary: str, fill: Any, lag: in
     if (result := _trivial(a, b)) is not None:
         return result
     _check_summable(a, b)
-    fill = numpy.asarray(fill.get() if isinstance(fill, ndarray) else fill)
+    fill = clpy.asnumpy(fill)
     if fill.size != 1 or (fill.imag.any() and clpy.result_type(a, b).kind != "c"):
         raise ValueError(f"fillvalue must be one number that the result can hold, not {fill}")
     shifts = [lag * (mode == "same" and n % 2 == 0) for n in b.shape]
@@ -176,7 +176,7 @@ def correlate2d(
     result = _planar(in1, _turned(in2), mode, boundary, fillvalue, 1)
     # SciPy and CuPy swap the arrays here, and leave the result conjugated.
     is_swapped = mode == "valid" and in2.size > in1.size
-    return result.conj() if is_swapped and result.dtype.kind == "c" else result
+    return result.conj() if is_swapped else result
 
 
 def correlation_lags(in1_len: int, in2_len: int, mode: str = "full") -> ndarray:

@@ -7,10 +7,10 @@ import numpy
 
 import clpy
 from clpy import ndarray
-from clpy._arguments import kind_of, parts_of
+from clpy._arguments import from_parts, kind_of, parts_of
 from clpy._native import Window
 
-from ..ndimage._windows import as_element, complex_from, real_dtype, summing_dtype
+from ..ndimage._dtypes import as_element, real_dtype, summing_dtype
 
 
 def direct_convolution(
@@ -36,8 +36,8 @@ def direct_convolution(
         return window.products(parts_of(a)[image_part], weights, 0, value, real)
 
     if a.dtype.kind == b.dtype.kind == "c":
-        return complex_from(products(0, 0) - products(1, 1), products(0, 1) + products(1, 0), dtype)
+        return from_parts([products(0, 0) - products(1, 1), products(0, 1) + products(1, 0)], dtype)
     if dtype.kind == "c":
         imag = products(1, 0) if a.dtype.kind == "c" else products(0, 1)
-        return complex_from(products(0, 0), imag, dtype)
+        return from_parts([products(0, 0), imag], dtype)
     return products(0, 0)

@@ -3,7 +3,7 @@
 import math
 
 from clpy import broadcast_arrays, ndarray
-from clpy._arguments import device_array
+from clpy._arguments import device_array, precision_of
 
 from .._unbuilt import missing_names
 from ..special._ufuncs import entr, rel_entr
@@ -22,7 +22,7 @@ def entropy(
         raise TypeError("probabilities cannot be complex")
     if base is not None and base <= 0:
         raise ValueError(f"base must be positive, not {base}")
-    weights = [each.astype("f" if each.dtype.char in "eEf" else "d") for each in given]
+    weights = [each.astype(precision_of(each.dtype)) for each in given]
     shares = [each / each.sum(axis, keepdims=True) for each in broadcast_arrays(*weights)]
     total: ndarray = (entr if qk is None else rel_entr)(*shares).sum(axis)
     return total if base is None else total / math.log(base)
