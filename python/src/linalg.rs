@@ -1,7 +1,9 @@
 //! The factorisations under `clpy.linalg`. Each takes stacks of matrices with three axes.
 
+use clpy_core::Array;
 use clpy_core::linalg::{self, Triangle};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::errors::Result;
 use crate::ndarray::NdArray;
@@ -20,21 +22,28 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("LARGEST_SPECTRUM", linalg::LARGEST_SPECTRUM)
 }
 
-#[pyfunction]
-fn solve(a: PyRef<NdArray>, b: Option<PyRef<NdArray>>) -> Result<(NdArray, NdArray)> {
-    let solution = linalg::solve(&a.array, b.as_ref().map(|b| &b.array))?;
-    Ok((solution.x.into(), solution.diagonal.into()))
+type Results<'py> = Result<Bound<'py, PyTuple>>;
+
+fn results<const N: usize>(py: Python<'_>, arrays: [Array; N]) -> Results<'_> {
+    let placed = arrays.into_iter().map(|array| NdArray::result(py, array));
+    Ok(PyTuple::new(py, placed.collect::<Result<Vec<_>>>()?)?)
 }
 
 #[pyfunction]
-fn lu(a: PyRef<NdArray>) -> Result<(NdArray, NdArray)> {
+fn solve<'py>(a: PyRef<'py, NdArray>, b: Option<PyRef<NdArray>>) -> Results<'py> {
+    let solution = linalg::solve(&a.array, b.as_ref().map(|b| &b.array))?;
+    results(a.py(), [solution.x, solution.diagonal])
+}
+
+#[pyfunction]
+fn lu<'py>(a: PyRef<'py, NdArray>) -> Results<'py> {
     let (factors, pivots) = linalg::lu(&a.array)?;
-    Ok((factors.into(), pivots.into()))
+    results(a.py(), [factors, pivots])
 }
 
 #[pyfunction]
 fn exchanged_rows(b: PyRef<NdArray>, pivots: PyRef<NdArray>) -> Result<NdArray> {
-    Ok(linalg::exchanged_rows(&b.array, &pivots.array)?.into())
+    NdArray::result(b.py(), linalg::exchanged_rows(&b.array, &pivots.array)?)
 }
 
 #[pyfunction]
@@ -44,26 +53,25 @@ fn solve_triangular(
     is_lower: bool,
     is_unit: bool,
 ) -> Result<NdArray> {
-    Ok(linalg::solve_triangular(&t.array, &b.array, Triangle { is_lower, is_unit })?.into())
+    NdArray::result(
+        t.py(),
+        linalg::solve_triangular(&t.array, &b.array, Triangle { is_lower, is_unit })?,
+    )
 }
 
 #[pyfunction]
 fn cholesky(a: PyRef<NdArray>) -> Result<NdArray> {
-    Ok(linalg::cholesky(&a.array)?.into())
+    NdArray::result(a.py(), linalg::cholesky(&a.array)?)
 }
 
 #[pyfunction]
-fn qr(a: PyRef<NdArray>, q_columns: usize) -> Result<(NdArray, NdArray, NdArray)> {
+fn qr<'py>(a: PyRef<'py, NdArray>, q_columns: usize) -> Results<'py> {
     let qr = linalg::qr(&a.array, q_columns)?;
-    Ok((qr.packed.into(), qr.tau.into(), qr.q.into()))
+    results(a.py(), [qr.packed, qr.tau, qr.q])
 }
 
 #[pyfunction]
-fn spectrum(
-    a: PyRef<NdArray>,
-    is_hermitian: bool,
-    wants_vectors: bool,
-) -> Result<(NdArray, NdArray)> {
+fn spectrum<'py>(a: PyRef<'py, NdArray>, is_hermitian: bool, wants_vectors: bool) -> Results<'py> {
     let spectrum = linalg::spectrum(&a.array, is_hermitian, wants_vectors)?;
-    Ok((spectrum.values.into(), spectrum.vectors.into()))
+    results(a.py(), [spectrum.values, spectrum.vectors])
 }

@@ -10,6 +10,7 @@ from support import assert_matches, run_code, run_python
 
 import clpy as cp
 from clpy.cuda import MemoryPointer, MemoryPool, OutOfMemoryError, runtime, using_allocator
+from clpyx.scipy import linalg, ndimage
 
 KIB = 1024
 
@@ -160,6 +161,33 @@ def test_a_faulty_allocator_raises_at_the_call(allocator, error):
     with pytest.raises(error), using_allocator(allocator):
         cp.zeros(4, "i")
     assert cp.ones(2, "i").sum() == 2
+
+
+@pytest.mark.parametrize(
+    "compute",
+    [
+        lambda a: cp.linalg.inv(a),
+        lambda a: cp.linalg.qr(a).Q,
+        lambda a: cp.linalg.eigvalsh(a),
+        lambda a: linalg.solve_triangular(a, a),
+        lambda a: ndimage.uniform_filter(a, 3),
+        lambda a: ndimage.median_filter(a, 3),
+        lambda a: ndimage.label(a > 0)[0],
+        lambda a: ndimage.rotate(a, 20, order=1),
+        lambda a: ndimage.zoom(a, 2, order=1),
+    ],
+)
+def test_the_results_of_unfused_kernels_are_in_a_functions_memory(compute):
+    a, given = cp.asarray(np.eye(8, dtype="f") * 8 + np.tri(8, dtype="f")), []
+
+    def allocate(size):
+        given.append(cp.cuda.malloc_managed(size))
+        return given[-1]
+
+    with using_allocator(allocate):
+        result = compute(a)
+    assert any(result.data.mem is pointer.mem for pointer in given)
+    assert_matches(result, compute(a).get())
 
 
 def test_hooks_hear_of_arrays():

@@ -14,7 +14,7 @@ pub struct Window(image::Window);
 
 impl Window {
     fn fold(&self, x: &NdArray, fold: Fold, fill: &Bound<PyAny>, to: DTypeArg) -> Result<NdArray> {
-        Ok(self.0.fold(&x.array, fold, scalar_of(fill)?, to.0)?.into())
+        NdArray::result(fill.py(), self.0.fold(&x.array, fold, scalar_of(fill)?, to.0)?)
     }
 }
 
@@ -63,6 +63,6 @@ impl Window {
     }
 
     fn rank(&self, image: PyRef<NdArray>, rank: usize, fill: &Bound<PyAny>) -> Result<NdArray> {
-        Ok(self.0.rank(&image.array, rank, scalar_of(fill)?)?.into())
+        NdArray::result(image.py(), self.0.rank(&image.array, rank, scalar_of(fill)?)?)
     }
 }

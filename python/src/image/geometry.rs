@@ -46,7 +46,7 @@ impl Spline {
     ) -> Result<NdArray> {
         let placement = |(offset, origin, steps)| Placement { offset, origin, steps };
         let placements: Vec<_> = placements.into_iter().map(placement).collect();
-        Ok(self.0.warp(&images.array, &placements, &shape, place.0)?.into())
+        NdArray::result(images.py(), self.0.warp(&images.array, &placements, &shape, place.0)?)
     }
 
     fn sample(
@@ -55,7 +55,7 @@ impl Spline {
         places: PyRef<NdArray>,
         place: DTypeArg,
     ) -> Result<NdArray> {
-        Ok(self.0.sample(&image.array, &places.array, place.0)?.into())
+        NdArray::result(image.py(), self.0.sample(&image.array, &places.array, place.0)?)
     }
 
     fn rescale(
@@ -66,7 +66,7 @@ impl Spline {
         let stretch =
             |(axis, count, offset, origin, step)| Stretch { axis, count, offset, origin, step };
         let stretches: Vec<_> = stretches.into_iter().map(stretch).collect();
-        Ok(self.0.rescale(&image.array, &stretches)?.into())
+        NdArray::result(image.py(), self.0.rescale(&image.array, &stretches)?)
     }
 }
 
@@ -78,13 +78,16 @@ fn spline_filter(
     mode: &str,
     dtype: DTypeArg,
 ) -> Result<NdArray> {
-    Ok(image::spline_filter(&image.array, axis, order, mode.parse()?, dtype.0)?.into())
+    NdArray::result(
+        image.py(),
+        image::spline_filter(&image.array, axis, order, mode.parse()?, dtype.0)?,
+    )
 }
 
 #[pyfunction]
 fn label(mask: PyRef<NdArray>, structure: Vec<bool>) -> Result<(NdArray, usize)> {
     let (labels, count) = image::label(&mask.array, &structure)?;
-    Ok((labels.into(), count))
+    Ok((NdArray::result(mask.py(), labels)?, count))
 }
 
 #[pyfunction]
@@ -95,5 +98,6 @@ fn lower_envelope(
     wants_nearest: bool,
 ) -> Result<(NdArray, Option<NdArray>)> {
     let (least, nearest) = image::lower_envelope(&squares.array, axis, spacing, wants_nearest)?;
-    Ok((least.into(), nearest.map(Into::into)))
+    let result = |array| NdArray::result(squares.py(), array);
+    Ok((result(least)?, nearest.map(result).transpose()?))
 }

@@ -16,8 +16,8 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     Ok(())
 }
 
-type Out<'py> = Option<Bound<'py, NdArray>>;
-type Returned<'py> = Result<Bound<'py, NdArray>>;
+pub(super) type Out<'py> = Option<Bound<'py, NdArray>>;
+pub(super) type Returned<'py> = Result<Bound<'py, NdArray>>;
 
 /// Gives `result`, in `out` if there is one.
 pub(super) fn deliver<'py>(py: Python<'py>, result: Array, out: Out<'py>) -> Returned<'py> {

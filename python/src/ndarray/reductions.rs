@@ -4,15 +4,12 @@ use clpy_core::ops::{self, Ufunc};
 use clpy_core::{Array, Reduction};
 use pyo3::prelude::*;
 
-use super::primitives::deliver;
+use super::primitives::{Out, Returned, deliver};
 use super::{NdArray, warn_if_imaginary_is_lost};
 use crate::arguments::Integers;
 use crate::dtypes::DTypeArg;
-use crate::errors::{Result, raise};
+use crate::errors::raise;
 use crate::ufunc::PyUfunc;
-
-type Out<'py> = Option<Bound<'py, NdArray>>;
-type Reduced<'py> = Result<Bound<'py, NdArray>>;
 
 /// The parameters that reductions share.
 struct Call<'py> {
@@ -37,7 +34,7 @@ impl<'py> Call<'py> {
         self,
         array: &Array,
         reduce: impl FnOnce(&Array, Reduction) -> clpy_core::Result<Array>,
-    ) -> Reduced<'py> {
+    ) -> Returned<'py> {
         let (py, dtype) = (self.keepdims.py(), self.dtype.map(|dtype| dtype.0));
         warn_if_imaginary_is_lost(py, array.dtype(), dtype.unwrap_or(array.dtype()))?;
         let axes = self.axis.as_ref().map(|axes| &axes.0[..]);
@@ -62,7 +59,7 @@ macro_rules! reductions {
         impl NdArray {
             $($(#[$plain_doc])*
             #[pyo3(signature = (axis=None, out=None, keepdims=None))]
-            fn $plain<'py>(&self, py: Python<'py>, axis: Option<Integers>, out: Out<'py>, keepdims: Option<Bound<'py, PyAny>>) -> Reduced<'py> {
+            fn $plain<'py>(&self, py: Python<'py>, axis: Option<Integers>, out: Out<'py>, keepdims: Option<Bound<'py, PyAny>>) -> Returned<'py> {
                 Call::new(py, axis, None, out, keepdims).run(&self.array, |array, how| array.reduce(&ops::$plain_ufunc, how))
             })*
 
@@ -70,7 +67,7 @@ macro_rules! reductions {
             #[pyo3(signature = (axis=None, dtype=None, out=None, keepdims=None))]
             fn $typed<'py>(
                 &self, py: Python<'py>, axis: Option<Integers>, dtype: Option<DTypeArg>, out: Out<'py>, keepdims: Option<Bound<'py, PyAny>>,
-            ) -> Reduced<'py> {
+            ) -> Returned<'py> {
                 Call::new(py, axis, dtype, out, keepdims).run(&self.array, $typed_reduce)
             })*
 
@@ -78,7 +75,7 @@ macro_rules! reductions {
             #[pyo3(signature = (axis=None, out=None, dtype=None, keepdims=None))]
             fn $position<'py>(
                 &self, py: Python<'py>, axis: Option<Integers>, out: Out<'py>, dtype: Option<DTypeArg>, keepdims: Option<Bound<'py, PyAny>>,
-            ) -> Reduced<'py> {
+            ) -> Returned<'py> {
                 let (call, dtype) = (Call::new(py, axis, None, out, keepdims), dtype.map(|dtype| dtype.0));
                 call.run(&self.array, |array, how| array.position_of(&ops::$position_ufunc, Reduction { dtype, ..how }))
             })*
@@ -87,7 +84,7 @@ macro_rules! reductions {
             #[pyo3(signature = (axis=None, dtype=None, out=None, ddof=0.0, keepdims=None))]
             fn $spread<'py>(
                 &self, py: Python<'py>, axis: Option<Integers>, dtype: Option<DTypeArg>, out: Out<'py>, ddof: f64, keepdims: Option<Bound<'py, PyAny>>,
-            ) -> Reduced<'py> {
+            ) -> Returned<'py> {
                 let (call, dtype) = (Call::new(py, axis, None, out, keepdims), dtype.map(|dtype| dtype.0));
                 call.run(&self.array, |array, how| $spread_reduce(array, ddof, Reduction { dtype, ..how }))
             })*
@@ -139,7 +136,7 @@ impl PyUfunc {
         dtype: Option<DTypeArg>,
         out: Out<'py>,
         keepdims: Option<Bound<'py, PyAny>>,
-    ) -> Reduced<'py> {
+    ) -> Returned<'py> {
         let ufunc: &'static Ufunc = self.row;
         if (ufunc.input_count(), ufunc.output_count()) != (2, 1) {
             raise!(
