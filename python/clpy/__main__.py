@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from . import _alias, _cache, _info, _tune
+from . import _alias
+from ._commands import cache, info, tune
 from ._profile import profile
 
 USAGE = """\
@@ -23,16 +24,16 @@ usage: python -m clpy script.py [arguments]   run a program with `cupy` meaning 
 def main(arguments: list[str]) -> int:
     match arguments:
         case ["info"]:
-            return _info.show()
+            return info.show()
         case ["tune"] | ["tune", "--forget"]:
-            return _tune.tune(forget=len(arguments) > 1)
+            return tune.tune(forget=len(arguments) > 1)
         case ["-h" | "--help"]:
             print(USAGE)
             return 0
         case ["cache"]:
-            return _cache.show()
+            return cache.show()
         case ["cache", "clear"]:
-            return _cache.clear()
+            return cache.clear()
         case ["--profile", "--trace", trace, *program] | ["--trace", trace, *program]:
             return run_profiled(program, trace) if is_program(program) else 2
         case ["--profile", *program]:

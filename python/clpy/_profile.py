@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from . import _native
-from ._info import format_bytes
-from ._trace import kernel_table, trace_events
+from ._trace import format_bytes, kernel_table, trace_events
 
 
 class Launch(NamedTuple):

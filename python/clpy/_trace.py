@@ -1,4 +1,4 @@
-"""A profile for people: a table of kernels with their lines, and a trace for Perfetto."""
+"""A profile for people: sizes, a table of kernels with their lines, and a trace for Perfetto."""
 
 import linecache
 from collections import defaultdict
@@ -10,6 +10,11 @@ if TYPE_CHECKING:
 
 _HOST = 0
 """The trace's process for what the host does. Device k is process k + 1."""
+
+
+def format_bytes(count: int) -> str:
+    power = min(max(count.bit_length() - 1, 0) // 10, 4)
+    return f"{count / 1024**power:.4g} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
 
 
 def _printable(text: str) -> str:

@@ -1,9 +1,9 @@
 """The routines beyond NumPy's that CuPy keeps in `cupyx`."""
 
 from clpy._described import described as _row
+from clpy._error_state import *
 
 from . import scipy as scipy
-from ._error_state import *
 from ._generalized import *
 from ._pinned import *
 from ._runtime import *

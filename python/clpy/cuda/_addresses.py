@@ -36,7 +36,7 @@ def first(available: ndarray, size: int) -> ndarray:
     return available[:size]
 
 
-def on_device(address: Address) -> ndarray:
+def device_bytes(address: Address) -> ndarray:
     """The bytes from an address to the end of their allocation."""
     found = _native.array_at(to_int(address))
     if found is None:
@@ -57,7 +57,7 @@ def view_host(address: int, size: int) -> numpy.ndarray:
     return numpy.asarray(SimpleNamespace(__array_interface__=interface))
 
 
-def on_host(address: Address, size: int) -> numpy.ndarray:
+def host_bytes(address: Address, size: int) -> numpy.ndarray:
     if _native.array_at(to_int(address)) is not None:
         raise CUDARuntimeError(f"{to_int(address):#x} is on a device, but the host was expected")
     return view_host(to_int(address), size)

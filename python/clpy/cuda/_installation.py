@@ -4,7 +4,8 @@ import platform
 
 import numpy
 
-from .. import _info, _native
+from .. import _native
+from .._commands import info
 from ._properties import CUDA_VERSION
 
 __all__ = [
@@ -40,4 +41,4 @@ get_nvcc_path = get_rocm_path = get_hipcc_path = get_cuda_path
 def show_config() -> None:
     """Prints the versions in use, and every OpenCL device."""
     print(f"{platform.platform()}\nPython {platform.python_version()}\nNumPy {numpy.__version__}")
-    _info.show()
+    info.show()

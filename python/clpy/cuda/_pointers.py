@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary, ref
 from .. import _native
 from .._native import ndarray
 from . import memory_hook
-from ._addresses import Address, checked_size, copy, first, on_device, on_host
+from ._addresses import Address, checked_size, copy, device_bytes, first, host_bytes
 from ._properties import open_device
 from .device import Device, get_device_id
 from .stream import BaseStream, get_current_stream
@@ -42,7 +42,7 @@ class BaseMemory:
         if self._held is not None:
             return self._held
         with self.device:
-            return on_device(self.ptr) if self.size else UNPOOLED.take(0)
+            return device_bytes(self.ptr) if self.size else UNPOOLED.take(0)
 
     def __int__(self) -> int:
         return self.ptr
@@ -87,7 +87,7 @@ class UnownedMemory(BaseMemory):
     def __init__(self, ptr: int, size: int, owner: object, device_id: int = -1) -> None:
         self.ptr, self._owner = operator.index(ptr), owner
         with Device(get_device_id() if device_id < 0 else device_id):
-            self._hold(first(on_device(ptr), size) if ptr or size else UNPOOLED.take(0))
+            self._hold(first(device_bytes(ptr), size) if ptr or size else UNPOOLED.take(0))
 
 
 class PooledMemory(BaseMemory):
@@ -177,7 +177,7 @@ class MemoryPointer(Pointer):
         self, mem: Address, size: int, stream: BaseStream | None = None
     ) -> None:
         """Copies `size` bytes from an integer address or a `ctypes.c_void_p`."""
-        copy(first(self._bytes, size), on_host(mem, size), stream)
+        copy(first(self._bytes, size), host_bytes(mem, size), stream)
 
     def copy_from_async(self, mem: Address, size: int, stream: BaseStream | None = None) -> None:
         """Copies `size` bytes from a `MemoryPointer`, or from the host."""
@@ -188,7 +188,7 @@ class MemoryPointer(Pointer):
 
     def copy_to_host_async(self, mem: Address, size: int, stream: BaseStream | None = None) -> None:
         """Copies `size` bytes to an integer address or a `ctypes.c_void_p`."""
-        copy(on_host(mem, size), first(self._bytes, size), stream)
+        copy(host_bytes(mem, size), first(self._bytes, size), stream)
 
     def memset_async(self, value: int, size: int, stream: BaseStream | None = None) -> None:
         """Sets `size` bytes to the low byte of `value`."""

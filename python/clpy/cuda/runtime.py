@@ -168,8 +168,8 @@ def _bytes_at(ptr: int, size: int, is_on_device: bool | None) -> _addresses.Byte
     if is_on_device is None:
         is_on_device = _native.array_at(ptr) is not None
     if is_on_device:
-        return _addresses.first(_addresses.on_device(ptr), size)
-    return _addresses.on_host(ptr, size)
+        return _addresses.first(_addresses.device_bytes(ptr), size)
+    return _addresses.host_bytes(ptr, size)
 
 
 def _sides(kind: int) -> tuple[bool | None, bool | None]:

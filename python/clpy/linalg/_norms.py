@@ -6,11 +6,10 @@ from typing import TypeAlias
 
 from numpy.linalg import LinAlgError
 
-from clpyx._error_state import errstate
-
 from .._arguments import device_array, inexact, is_half, some_axes
 from .._creation.from_data import asarray
 from .._elementwise import where
+from .._error_state import errstate
 from .._manipulation.axes import moveaxis
 from .._native import ndarray, ufunc
 from .._typing import ArrayLike, Axes

@@ -6,9 +6,8 @@ from typing import Any
 import numpy
 from numpy.linalg import LinAlgError
 
-from clpyx._error_state import geterr
-
 from .._arguments import is_half
+from .._error_state import geterr
 from .._native import ndarray
 
 

@@ -305,21 +305,15 @@ impl NdArray {
         derived(this, |array| Ok(array.broadcast_to(&shape.shape()?)?))
     }
 
-    /// A view with byte strides, that starts `offset` bytes after this one.
-    #[pyo3(signature = (shape, strides, offset=0))]
+    /// A view with these strides in bytes, from the same first element.
     fn _as_strided<'py>(
         this: &Bound<'py, Self>,
         shape: Integers,
         strides: Integers,
-        offset: isize,
     ) -> Derived<'py> {
         derived(this, |array| {
-            let start = array.offset().saturating_add(in_elements(&[offset], array.dtype())?[0]);
-            Ok(array.as_strided(
-                start,
-                &shape.shape()?,
-                &in_elements(&strides.0, array.dtype())?,
-            )?)
+            let strides = in_elements(&strides.0, array.dtype())?;
+            Ok(array.as_strided(array.offset(), &shape.shape()?, &strides)?)
         })
     }
 

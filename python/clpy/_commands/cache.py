@@ -2,8 +2,8 @@
 
 import sys
 
-from . import _native
-from ._info import format_bytes
+from .. import _native
+from .._trace import format_bytes
 
 
 def _describe(sizes: list[int]) -> str:

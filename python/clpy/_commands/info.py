@@ -4,7 +4,8 @@ import json
 import sys
 from typing import Any
 
-from . import _native
+from .. import _native
+from .._trace import format_bytes
 
 BYTE_COUNTS = {"local_memory", "global_memory", "max_buffer_size"}
 
@@ -37,8 +38,3 @@ def _show_device(heading: str, device: dict[str, Any]) -> None:
         elif name in BYTE_COUNTS:
             value = format_bytes(value)
         print(f"  {name:20}{value}")
-
-
-def format_bytes(count: int) -> str:
-    power = min(max(count.bit_length() - 1, 0) // 10, 4)
-    return f"{count / 1024**power:.4g} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"

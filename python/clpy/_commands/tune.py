@@ -2,8 +2,8 @@
 
 import sys
 
-from . import _native
-from .cuda.device import Device
+from .. import _native
+from ..cuda.device import Device
 
 
 def tune(forget: bool = False) -> int:
