@@ -3,28 +3,21 @@
 SciPy's times are in the column of NumPy, whose arrays it takes.
 """
 
-import importlib
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import numpy
 
 from .program import Program
 from .routines import compare
+from .runner import scipy_of
 
 SHAPES = [(1024, 1024), (100, 100, 100)]
-_MODULES = {"numpy": "scipy.ndimage", "clpy": "clpyx.scipy.ndimage", "cupy": "cupyx.scipy.ndimage"}
-
-
-@cache
-def _ndimage(xp: Any) -> Any:
-    return importlib.import_module(_MODULES[xp.__name__])
 
 
 def _image(random: numpy.random.Generator, shape: tuple[int, ...], code: str) -> numpy.ndarray:
     """Blobs with noise on them. As booleans, about a third are set."""
-    blobs = _ndimage(numpy).gaussian_filter(random.standard_normal(shape), 3)
+    blobs = scipy_of(numpy, "ndimage").gaussian_filter(random.standard_normal(shape), 3)
     levels = blobs / blobs.std() + 0.25 * random.standard_normal(shape)
     if code == "?":
         return numpy.asarray(levels > 0.5)
@@ -36,7 +29,7 @@ def case(
     name: str, label: str, shape: tuple[int, ...], code: str, *more: Any, **named: Any
 ) -> Program:
     def run(xp: Any, image: Any, *arguments: Any) -> Any:
-        return getattr(_ndimage(xp), name)(image, *arguments, **named)
+        return getattr(scipy_of(xp, "ndimage"), name)(image, *arguments, **named)
 
     title = f"{name.removesuffix('_filter')} {label} {len(shape)}-D {numpy.dtype(code)}"
     return Program(title, lambda random, _: (_image(random, shape, code), *more), run, 0)

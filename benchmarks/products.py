@@ -3,10 +3,8 @@
 For OpenBLAS at full speed, unset OPENBLAS_CORETYPE and OPENBLAS_L2_SIZE.
 """
 
-import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +12,7 @@ import numpy
 
 from .program import Program
 from .routines import compare, noise
+from .runner import cold_environment
 
 FIRST_PRODUCT = """
 import time, numpy
@@ -61,8 +60,7 @@ def cases() -> Iterator[Program]:
         yield Program(f"{name} 1024 float32", lambda r, _: (noise(r, (1024, 1024), "f"),), run, 0)
 
 
-with tempfile.TemporaryDirectory() as empty:
-    caches = {"CLPY_CACHE_DIR": empty, "POCL_CACHE_DIR": empty}
-    subprocess.run([sys.executable, "-c", FIRST_PRODUCT], env=os.environ | caches, check=True)
+with cold_environment() as environment:
+    subprocess.run([sys.executable, "-c", FIRST_PRODUCT], env=environment, check=True)
 print("Targets against NumPy on a CPU are in brackets.")
 compare(cases())

@@ -7,6 +7,9 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -24,6 +27,13 @@ def peers() -> list[ModuleType]:
     return [numpy, importlib.import_module("cupy")] if has_cupy else [numpy]
 
 
+@cache
+def scipy_of(xp: ModuleType, part: str) -> ModuleType:
+    """The part of SciPy, or of its counterpart, that takes a library's arrays."""
+    root = "scipy" if xp is numpy else f"{xp.__name__}x.scipy"
+    return importlib.import_module(f"{root}.{part}")
+
+
 def synchronize(xp: ModuleType) -> None:
     if xp is not numpy:
         xp.cuda.Device().synchronize()
@@ -33,12 +43,18 @@ def on_host(value: Any) -> Any:
     return value.get() if hasattr(value, "get") else value
 
 
+@contextmanager
+def cold_environment() -> Iterator[dict[str, str]]:
+    """The environment of a process that finds every kernel cache empty."""
+    caches = ["CLPY_CACHE_DIR", "POCL_CACHE_DIR", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH"]
+    with tempfile.TemporaryDirectory() as empty:
+        yield os.environ | dict.fromkeys(caches, empty)
+
+
 def first_run(xp: ModuleType, program: Program, size: int) -> float:
     """The seconds that one run takes in a new process, with every kernel cache empty."""
-    with tempfile.TemporaryDirectory() as empty:
-        caches = ["CLPY_CACHE_DIR", "POCL_CACHE_DIR", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH"]
-        command = [sys.executable, "-m", "benchmarks", program.name, f"--size={size}"]
-        environment = os.environ | dict.fromkeys(caches, empty)
+    command = [sys.executable, "-m", "benchmarks", program.name, f"--size={size}"]
+    with cold_environment() as environment:
         return float(subprocess.check_output([*command, f"--once={xp.__name__}"], env=environment))
 
 

@@ -8,11 +8,11 @@ An area is a file of tests without its `test_` and `.py`, such as `set_functions
 
 import os
 import sys
-from itertools import takewhile
 from pathlib import Path
 
 import pytest
 
+from .command import QUIET, split_options
 from .tally import Tally, read_left_out
 
 
@@ -26,7 +26,7 @@ def main(arguments: list[str]) -> int:
         return 2
     folder = Path(arguments[0]).resolve()
     root = folder / "array_api_tests"
-    chosen = list(takewhile(lambda word: not word.startswith("-"), arguments[1:]))
+    chosen, options = split_options(arguments[1:])
     paths = [root / f"test_{area}.py" for area in chosen] or [root]
 
     os.environ["ARRAY_API_TESTS_MODULE"] = "clpy"
@@ -34,9 +34,9 @@ def main(arguments: list[str]) -> int:
         [root], area_of, read_left_out(Path(__file__).with_name("array_api_left_out.txt"))
     )
     # The first use of a kernel compiles it, which no deadline allows for.
-    settings = ["-p", "no:cacheprovider", "-q", "--tb=short", "--disable-deadline", "--derandomize"]
+    settings = [*QUIET, "--disable-deadline", "--derandomize"]
     os.chdir(folder)
-    return pytest.main([*settings, *map(str, paths), *arguments[1 + len(chosen) :]], [tally])
+    return pytest.main([*settings, *map(str, paths), *options], [tally])
 
 
 if __name__ == "__main__":

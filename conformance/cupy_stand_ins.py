@@ -4,7 +4,6 @@ A stand-in never replaces a name that ClPy has, and none computes anything.
 """
 
 import importlib
-import math
 import sys
 from collections.abc import Generator
 from importlib.machinery import ModuleSpec, PathFinder
@@ -132,8 +131,7 @@ def install(sdist: Path, own_testing: bool = False) -> None:
         for kind in ("routine", "reduction", "elementwise")
     }
     provide("cupy._core._accelerator", ACCELERATOR_CUTENSOR="cutensor", **accelerators)
-    provide("cupy._core", ndarray=provide("cupy").ndarray, **accelerators)
-    provide("cupy._core.internal", prod=math.prod)
+    provide("cupy._core", **accelerators)
     provide("cupy._core._cub_reduction", _CUB_REDUCE_SIZE_THRESHOLD=1)
     modes = ("DEFAULT", "PEDANTIC", "TF32", "FP16", "FP32", "FP64", "BF16")
     provide("cupy._core._routines_linalg", **{f"COMPUTE_TYPE_{mode}": mode for mode in modes})

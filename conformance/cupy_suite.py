@@ -13,7 +13,6 @@ Tests that CuPy marks as slow take many gigabytes, and are skipped without `--sl
 
 import os
 import sys
-from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -21,6 +20,7 @@ import pytest
 from clpy import _alias, _native
 
 from . import cupy_stand_ins
+from .command import QUIET, split_options
 from .tally import Tally, read_left_out
 
 AREAS = """binary core creation fft functional indexing io lib linalg logic manipulation math misc
@@ -64,8 +64,8 @@ def main(arguments: list[str]) -> int:
         return 2
     sdist = Path(arguments[0]).resolve()
     root = sdist / "tests/cupy_tests"
-    chosen = list(takewhile(lambda word: not word.startswith("-"), arguments[1:]))
-    options = [word for word in arguments[1 + len(chosen) :] if word != "--slow"]
+    chosen, options = split_options(arguments[1:])
+    options = [word for word in options if word != "--slow"]
     paths = [path for name in chosen or AREAS for path in paths_of(name, root)]
 
     _alias.install_for_children_too()
@@ -73,7 +73,7 @@ def main(arguments: list[str]) -> int:
     cupy_stand_ins.install(sdist, own_testing=chosen == ["testing"])
     left_out = read_left_out(Path(__file__).with_name("cupy_left_out.txt"))
     tally = Tally([root, root.with_name("cupyx_tests")], area_of, left_out)
-    settings = ["-c", str(sdist / "pyproject.toml"), "-p", "no:cacheprovider", "-q", "--tb=short"]
+    settings = ["-c", str(sdist / "pyproject.toml"), *QUIET]
     # To pass a test that CuPy is known to fail is no fault.
     settings += ["-o", "xfail_strict=false", "--continue-on-collection-errors", "-p", "no:xdist"]
     plugins: list[object] = [tally] if "--slow" in arguments else [tally, SkipSlow()]

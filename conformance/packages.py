@@ -14,7 +14,6 @@ import re
 import sys
 import zlib
 from collections import defaultdict
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ import pytest
 
 from clpy import _alias
 
+from .command import QUIET, split_options
 from .tally import Tally, read_left_out
 
 
@@ -74,8 +74,8 @@ def main(arguments: list[str]) -> int:
     if root is None:
         print(f"{folder} has no {package.tests}", file=sys.stderr)
         return 2
-    chosen = list(takewhile(lambda word: not word.startswith("-"), rest))
-    options = [word for word in rest[len(chosen) :] if not word.startswith("--sample=")]
+    chosen, options = split_options(rest)
+    options = [word for word in options if not word.startswith("--sample=")]
     samples = [int(word.partition("=")[2]) for word in rest if word.startswith("--sample=")]
 
     _alias.install_for_children_too()
@@ -88,8 +88,8 @@ def main(arguments: list[str]) -> int:
 
     left_out = read_left_out(Path(__file__).with_name("packages_left_out.txt"))
     tally = Tally([root], area_of, left_out, re.compile("Unable to download|is not built yet"))
-    settings = ["-c", os.devnull, f"--rootdir={folder}", "-p", "no:cacheprovider", "-p", "no:xdist"]
-    settings += ["-q", "--tb=short", "--continue-on-collection-errors", "--hypothesis-seed=0"]
+    settings = ["-c", os.devnull, f"--rootdir={folder}", *QUIET, "-p", "no:xdist"]
+    settings += ["--continue-on-collection-errors", "--hypothesis-seed=0"]
     paths = [str(root / path) for path in chosen or [package.usual]]
     selection = Selection(package, samples[-1] if samples else None)
     return pytest.main([*settings, *paths, *options], [tally, selection])
