@@ -1,7 +1,8 @@
 //! Calls of OpenCL's built-in functions.
 
 use crate::Result;
-use crate::operations::{Expression, MODES};
+use crate::expression::Expression;
+use crate::operations::MODES;
 use crate::syntax::Rewriter;
 use crate::types::{Scalar, Type};
 

@@ -9,6 +9,7 @@
 //! Whatever might be a `double` and is not understood is refused.
 
 mod builtins;
+mod expression;
 mod library;
 mod operations;
 mod preprocessor;

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
-use crate::operations::Expression;
+use crate::expression::Expression;
 use crate::preprocessor::Preprocessor;
 use crate::syntax::{Meaning, Rewriter, Scope};
 use crate::tokens::{Token, is_in_name};

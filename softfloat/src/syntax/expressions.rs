@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Meaning, Rewriter, literals};
 use crate::Result;
-use crate::operations::{Constant, Expression};
+use crate::expression::{Constant, Expression};
 use crate::types::{Scalar, Type};
 
 /// From the loosest to the tightest.

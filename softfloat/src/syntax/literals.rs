@@ -1,6 +1,6 @@
 //! Numbers, and the constants that every driver defines.
 
-use crate::operations::{Constant, Expression};
+use crate::expression::{Constant, Expression};
 use crate::types::{Scalar, Type};
 
 pub fn number(text: &str) -> Option<Expression> {

@@ -12,8 +12,8 @@ mod statements;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use crate::expression::Expression;
 use crate::library::Library;
-use crate::operations::Expression;
 use crate::tokens::{Token, is_in_name};
 use crate::types::{Record, Type};
 use crate::{Result, refuse};

@@ -2,18 +2,21 @@
 
 mod assembly;
 mod body;
+mod braces;
 mod calls;
 mod casts;
 mod classes;
 mod expressions;
 mod function_pointers;
 mod functions;
+mod globals;
 mod initializers;
 mod lambdas;
 mod loops;
 mod moves;
 mod objects;
 mod operators;
+mod order;
 mod printf;
 mod statements;
 mod types;
@@ -33,6 +36,8 @@ use crate::ir::{Expr, Function, Global, Id, Module, Record, Type};
 use crate::{Diagnostic, Options};
 use body::Body;
 use classes::Class;
+
+type CppType<'u> = libclang::Type<'u>;
 
 /// What an expression designates.
 #[derive(Clone)]

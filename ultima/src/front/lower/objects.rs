@@ -3,12 +3,10 @@
 use libclang::{Cursor, Kind};
 
 use super::calls::called_from;
-use super::{Lowerer, Question, Result, Syntax, Value};
+use super::{CppType, Lowerer, Question, Result, Syntax, Value};
 use crate::front::probes::spell;
 use crate::front::syntax::same_type;
 use crate::ir::{BinaryOp, Expr, Stmt, Type};
-
-type CppType<'u> = libclang::Type<'u>;
 
 impl<'u> Lowerer<'u> {
     /// Lowers a call of a constructor. Like an initialiser, it returns the value or builds in place.
