@@ -8,6 +8,7 @@ from .model import (
     INTEGERS,
     SCALARS,
     UNSIGNED,
+    WORD,
     Array,
     Cells,
     Parameter,
@@ -51,9 +52,9 @@ class _Program(Statements):
         parameter = replace(argument, alias="T") if self.chance(0.3) else None
         base = self.pick(*self.records) if self.records and self.chance(0.25) else None
         fields = [(self.fresh("m"), self.field(parameter)) for _ in range(self.pick(1, 2, 3, 4))]
-        if base and isinstance(fields[0][1], Scalar):
-            # ultima refuses a bit-field in the tail padding of a base.
-            fields = [(n, INT if getattr(k, "is_bit_field", False) else k) for n, k in fields]
+        if base and not all(kind in SCALARS for _, kind in fields):
+            # ultima lets only whole scalars into the tail padding of a base.
+            fields.insert(0, (self.fresh("m"), WORD))
         kinds = [kind for _, kind in fields] + ([base] if base else [])
         record = Record(f"{name}<{argument}>" if parameter else name, fields, base)
         record.is_noisy, record.is_plain = any(map(is_noisy, kinds)), all(map(_is_plain, kinds))

@@ -172,8 +172,10 @@ impl<'u> Lowerer<'u> {
         is_listed: bool,
     ) -> Result<Vec<Part<'u>>> {
         let overlap = || {
-            let message =
-                format!("`{}` keeps a base or a bit-field in the padding of its base", ty.name());
+            let message = format!(
+                "`{}` keeps a base, a bit-field or part of a field in the padding of its base",
+                ty.name()
+            );
             Box::new(Diagnostic::error(message).hint("put the base's most aligned field last"))
         };
         let (mut parts, mut slots, mut end) = (Vec::<Part>::new(), 0, 0u64);
