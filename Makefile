@@ -77,9 +77,10 @@ bench: install
 manual: install
 	"$(BIN)/mkdocs" build --quiet
 
+# An sdist's files all have one old date, so in a shared target folder cargo would miss changes.
 dist: install
 	rm -rf dist
-	"$(BIN)/python" -m build $(if $(filter Linux,$(shell uname)),--config-setting=glibc=2.28)
+	CARGO_TARGET_DIR=target "$(BIN)/python" -m build $(if $(filter Linux,$(shell uname)),--config-setting=glibc=2.28)
 
 # The first of PYTHONS also gets the oldest NumPy.
 PYTHONS ?= python3.11 python3.15
