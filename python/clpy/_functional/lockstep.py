@@ -118,7 +118,8 @@ def _on_device(function: Any) -> Callable[..., Any]:
         return lambda *values: functools.reduce(lambda a, b: where(beats(b, a), b, a), values)
     if function is builtins.round:
         return lambda x, digits=None: x.round().astype(int) if digits is None else x.round(digits)
-    if getattr(function, "__module__", None) != "math":
+    # Not by `__module__`: from Python 3.15, some of them are defined in `math.integer`.
+    if getattr(math, getattr(function, "__name__", ""), None) is not function:
         return function
     counterpart = getattr(sys.modules["clpy"], function.__name__, None)
     # IEEE's remainder is not NumPy's.

@@ -38,7 +38,8 @@ def reshape(
     shapes = [given for given in (shape, newshape) if given is not None]
     if len(shapes) != 1:
         raise TypeError("reshape() needs exactly one of shape and newshape")
-    return any_array(a).reshape(shapes[0], order=order, copy=copy)
+    # The method of NumPy 2.0's arrays has no `copy`.
+    return any_array(a).reshape(shapes[0], order=order, **({} if copy is None else {"copy": copy}))
 
 
 def ravel(a: ndarray, order: str = "C") -> ndarray:
