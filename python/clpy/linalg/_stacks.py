@@ -41,6 +41,7 @@ def unstacked(result: ndarray, a: ndarray) -> ndarray:
 
 
 def adjoint(a: ndarray) -> ndarray:
+    """The conjugate transpose of each matrix."""
     return a.mT.conj()
 
 
