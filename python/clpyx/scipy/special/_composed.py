@@ -41,7 +41,7 @@ def polygamma(n: Operand, x: Operand) -> ndarray:
 
 def multigammaln(a: Operand, d: int) -> ndarray:
     """The logarithm of the gamma function of dimension `d`. Checking `a` waits for the device."""
-    if not numpy.isscalar(d) or math.floor(d) != d:
+    if getattr(d, "ndim", 0) or not float(d).is_integer():
         raise ValueError(f"the dimension must be a whole number, not {d!r}")
     values = clpy.asarray(a, float if numpy.isscalar(a) else None)
     if (values <= (d - 1) / 2).any():

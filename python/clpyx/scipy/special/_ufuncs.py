@@ -1,10 +1,10 @@
 """The special functions that are rows of the table of operations."""
 
-from clpy import ufunc
+from clpy import ufunc as _ufunc
 
 
-def _row(call: str, meaning: str) -> ufunc:
-    function = ufunc("special_" + call.partition("(")[0])
+def _row(call: str, meaning: str) -> _ufunc:
+    function = _ufunc("special_" + call.partition("(")[0])
     function.__doc__ = f"{call}\n\n{meaning}."
     return function
 
@@ -117,5 +117,3 @@ sindg = _row("sindg(x)", "The sine of degrees")
 cosdg = _row("cosdg(x)", "The cosine of degrees")
 tandg = _row("tandg(x)", "The tangent of degrees")
 cotdg = _row("cotdg(x)", "The cotangent of degrees")
-
-__all__ = [name for name, value in globals().items() if isinstance(value, ufunc)]
