@@ -148,7 +148,8 @@ def test_blocks_beyond_the_devices_limit():
         except cp.cuda.runtime.CUDARuntimeError as error:
             print("512" in str(error) and "256" in str(error))
         """
-    assert run_code(code, CLPY_MASK=masked("max_group_size=256")).split() == ["6000.0", "True"]
+    mask = masked("max_group_size=256,max_required_group_size=256")
+    assert run_code(code, CLPY_MASK=mask).split() == ["6000.0", "True"]
 
 
 def test_a_block_that_needs_its_size_named():
