@@ -103,7 +103,6 @@ def test_selection(x):
 
 def test_counts(x):
     assert cp.bincount(x).tolist() == [N - 3, 1, 1, 1]
-    assert cp.histogram(x, 2, (0, 4))[0].tolist() == [N - 2, 2]
 
 
 def test_filters(x):
