@@ -1,13 +1,10 @@
 """The special functions that are rows of the table of operations."""
 
-from clpy import ufunc as _ufunc
+import functools as _functools
 
+from clpy._described import described as _described
 
-def _row(call: str, meaning: str) -> _ufunc:
-    function = _ufunc("special_" + call.partition("(")[0])
-    function.__doc__ = f"{call}\n\n{meaning}."
-    return function
-
+_row = _functools.partial(_described, prefix="special_")
 
 # Error function and normal distribution
 erf = _row("erf(x)", "The error function")
