@@ -50,7 +50,8 @@ impl Translator {
         if device.capabilities().inline_ptx {
             options.target.features.push(ultima_interface::Feature::Nvidia);
         }
-        if device.is_cpu() {
+        // This is about the driver's compiler, whichever schedule a mask chooses.
+        if device.info().kind == crate::opencl::DeviceKind::Cpu {
             options.target.features.push(ultima_interface::Feature::Cpu);
         }
         host::blocking(|| self.load_or_translate(&source.name, &source.text, &options))
