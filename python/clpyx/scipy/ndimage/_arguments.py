@@ -56,7 +56,8 @@ def for_each_axis(value: Any, count: int, name: str) -> list[Any]:
 
 def chosen_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
     """`some_axes`, with SciPy's error for what is no integer."""
-    if not (axes is None or isinstance(axes, Iterable) or numpy.isscalar(axes)):
+    is_integers = isinstance(axes, Iterable) or numpy.isscalar(axes)
+    if axes is not None and not is_integers:
         raise ValueError("axes must be an integer, several integers, or None")
     return some_axes(axes, ndim)
 
