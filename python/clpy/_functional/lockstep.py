@@ -119,7 +119,7 @@ def _on_device(function: Any) -> Callable[..., Any]:
     if function is builtins.round:
         return lambda x, digits=None: x.round().astype(int) if digits is None else x.round(digits)
     # Not by `__module__`: from Python 3.15, some of them are defined in `math.integer`.
-    if getattr(math, getattr(function, "__name__", ""), None) is not function:
+    if getattr(math, getattr(function, "__name__", ""), _UNSET) is not function:
         return function
     counterpart = getattr(sys.modules["clpy"], function.__name__, None)
     # IEEE's remainder is not NumPy's.
