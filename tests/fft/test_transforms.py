@@ -80,7 +80,9 @@ def test_cutting_padding_and_norms(norm):
     for s, axes in [((8, 3), (2, 0)), ((-1, 9), (0, 1)), ((4, 9, 3), (1, 1, 2)), ((3, 8), (1, 1))]:
         for name in ("fftn", "ifft2", "irfftn"):
             check(name, z, s=s, axes=axes, norm=norm)
-        check("rfftn", z.real, s=s, axes=axes, norm=norm)
+        # Early releases of NumPy 2 take rfftn's other axes in the opposite order.
+        if axes != (1, 1, 2) or np.lib.NumpyVersion(np.__version__) >= "2.4.0":
+            check("rfftn", z.real, s=s, axes=axes, norm=norm)
 
 
 @pytest.mark.parametrize("dtype", "?bief")
