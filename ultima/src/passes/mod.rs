@@ -8,6 +8,7 @@ mod kernel_arguments;
 mod limits;
 mod lockstep;
 mod loop_steps;
+mod negations;
 mod saturation;
 mod spaces;
 
@@ -63,6 +64,9 @@ fn run_all(module: &mut Module, target: &Target) -> Result<Vec<Interface>, Error
     pass!(generic_pointers()?);
     pass!(saturation());
     pass!(loop_steps());
+    if !is_native {
+        pass!(negations(&interfaces));
+    }
     limits::run(module)?;
 
     let needs_whole_block =
