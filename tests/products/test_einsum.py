@@ -89,6 +89,7 @@ def test_bad_paths_are_refused(steps):
         cp.einsum("a,a,a", *[cp.ones(2, "f")] * 3, optimize=["einsum_path", *steps])
 
 
+@pytest.mark.filterwarnings("ignore:numpy.dot received arrays:DeprecationWarning")
 def test_other_contractions():
     def compute(xp, a, b):
         return [
