@@ -1,5 +1,6 @@
 """The programs in examples/, and the Python in the manual."""
 
+import importlib.util
 import re
 from pathlib import Path
 
@@ -50,6 +51,11 @@ def test_the_stars_keep_their_energy():
 
 @pytest.mark.parametrize("name", BLOCKS)
 def test_the_manual_runs_as_written(name, tmp_path):
+    for library in ("dask", "pyopencl", "sklearn"):
+        if library in BLOCKS[name] and not importlib.util.find_spec(library):
+            pytest.skip(f"needs {library}, of the extra `interop`")
+    if "np.from_dlpack" in BLOCKS[name]:
+        pytest.importorskip("numpy", minversion="2.3")
     (tmp_path / "example.py").write_text(BLOCKS[name], "utf-8")
     outcome = run_python("-m", "clpy", "example.py", cwd=tmp_path, check=False)
     assert outcome.returncode == 0, outcome.stderr
