@@ -89,13 +89,15 @@ def test_matrices_from_vectors(dtype):
             check(name, a, b)
         check("circulant", a)
         check("fiedler", a, ulps=2)
-        check("fiedler_companion", a, ulps=4)
         for mode in ("full", "same", "valid"):
             check("convolution_matrix", a, 4, mode)
         if n > 1:
+            check("fiedler_companion", a, ulps=4)
             check("leslie", a, a[1:] * 2)
             check("companion", a.astype(np.result_type(a, "d")), ulps=4)
     check("block_diag", sample((2, 3), dtype), a, np.ones((0, 2), dtype), np.array(3, "h"))
+    # CuPy's shape, and SciPy's before 1.18.
+    assert linalg.fiedler_companion(cp.ones(1, dtype)).shape == (0,)
     check("khatri_rao", sample((2, 3), dtype), sample((4, 3), dtype), ulps=2)
 
 
