@@ -58,6 +58,8 @@ def oracle(name, arguments):
         return np.where(is_infinite, np.divide(*arguments), np.floor_divide(*arguments))
     if name in ("ceil", "fix", "floor", "trunc") and dtype.kind in "biu":
         return arguments[0]  # NumPy 2.0 alone makes floats of them.
+    if name == "positive" and dtype.kind == "b":
+        return None  # As in CuPy. The newest NumPy allows it.
     if name == "fix":
         name = "trunc"  # The same function, which the newest NumPy does not deprecate.
     if name == "power" and dtype.kind == "i":
