@@ -180,6 +180,18 @@ impl<'u> Lowerer<'u> {
         if variable.has_static_storage() || qualifiers(variable.ty()).is_const {
             return self.global(variable);
         }
+        // Nor does it capture a reference that is bound to a fixed address.
+        let is_local = |node: Cursor| {
+            let named = node.referenced().filter(|_| node.kind() == Kind::DeclRef);
+            named.is_some_and(|v| {
+                matches!(v.kind(), Kind::Variable | Kind::Parameter) && !v.has_static_storage()
+            })
+        };
+        if let Some(target) = variable.initializer().filter(|_| variable.ty().is_reference())
+            && target.find(&is_local).is_none()
+        {
+            return self.value(target);
+        }
         Err(crate::Diagnostic::error(format!("`{}` is not available here", variable.name())).into())
     }
 
