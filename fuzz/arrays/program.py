@@ -127,10 +127,11 @@ class _Program(Operands):
         text, array = self.operand()
         axis = self.axis(array)
         return self.pick(
-            f"xp.sort({text}, {axis})",
+            # NumPy's default sort of float16 can leave values out of order.
+            f"xp.sort({text}, {axis}, kind='stable')",
             f"xp.argsort({text}, {axis}, kind='stable')",
             f"xp.unique({text}.real)",
-            f"xp.searchsorted(xp.sort({text}.real, None), {self.view()[0]}.real)",
+            f"xp.searchsorted(xp.sort({text}.real, None, kind='stable'), {self.view()[0]}.real)",
             f"xp.median(whole({text}).real, {axis})",
         )
 
