@@ -3,7 +3,8 @@
 #![allow(warnings, unsafe_code, clippy::all, clippy::undocumented_unsafe_blocks)]
 
 use ::core::ffi::{
-    CStr, c_char, c_int, c_long, c_longlong, c_short, c_uint, c_ulong, c_ulonglong, c_ushort, c_void,
+    CStr, c_char, c_int, c_long, c_longlong, c_short, c_uint, c_ulong, c_ulonglong, c_ushort,
+    c_void,
 };
 
 macro_rules! handle {

@@ -174,4 +174,3 @@ impl<'u> Lowerer<'u> {
 pub(super) fn is_dynamic_shared(variable: Cursor) -> bool {
     variable.ty().kind() == libclang::TypeKind::IncompleteArray && variable.has(Kind::CudaShared)
 }
-

@@ -249,4 +249,3 @@ fn peeled(expression: Cursor) -> Cursor {
         None => inner,
     }
 }
-
