@@ -52,6 +52,8 @@ def test_a_kernel_takes_its_place_among_deferred_work():
 
 def test_reading_an_argument_does_not_force_its_other_readers():
     x, y = (cp.asarray(np.ones(4, "f")) for _ in range(2))
+    # A module's first launch also sets its variables.
+    launch("axpy", np.float32(1), x, y, 4, block=4)
     with cp.profile() as profile:
         unused = x * 3
         launch("axpy", np.float32(1), x, y, 4, block=4)
