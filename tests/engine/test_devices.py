@@ -1,6 +1,9 @@
 """Choosing devices and masking capabilities."""
 
+import os
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from support import masked, run_code, run_python
@@ -68,3 +71,19 @@ def test_without_fp64_no_double_precision_code_is_built(size, tmp_path):
         """
     output = run_code(code, CLPY_MASK=masked("fp64=0,fp16=0"))
     assert output.splitlines() == ["True False", "0.5 [0.0, 0.5, 1.0]", "True"]
+
+
+@pytest.mark.skipif(not Path(sys.prefix, "lib/libintelocl.so").exists(), reason="needs that driver")
+def test_intels_runtime_works_from_a_folder_with_a_space(tmp_path):
+    libraries, moved = Path(sys.prefix, "lib"), tmp_path / "my project" / "lib"
+    moved.mkdir(parents=True)
+    for path in libraries.iterdir():
+        (shutil.copy if path.name == "libintelocl.so" else os.symlink)(path, moved / path.name)
+    code = f"""import sys, numpy
+sys.prefix = {str(moved.parent)!r}
+import clpy
+print(clpy.arange(4).sum())"""
+    for _ in range(2):
+        done = run_python("-c", code, CLPY_DEVICE="intel", XDG_CACHE_HOME=tmp_path / "cache")
+        assert done.stdout == "6\n"
+    assert len(list(tmp_path.glob("cache/clpy-drivers/*"))) == 1

@@ -17,13 +17,16 @@ const NVIDIA_DRIVER: &str = "libnvidia-opencl.so.1";
 /// wheel of Intel's runtime puts a driver and a loader that the system does not know.
 pub fn platforms(prefixes: &[PathBuf]) -> Vec<Platform> {
     let libraries = if cfg!(windows) { r"Library\bin" } else { "lib" };
-    let in_prefixes = |name| prefixes.iter().find_map(|p| open(&p.join(libraries).join(name)));
+    let in_prefixes = |name| prefixes.iter().map(move |prefix| prefix.join(libraries).join(name));
+    let intel = in_prefixes(INTEL_CPU_RUNTIME);
+    #[cfg(target_os = "linux")]
+    let intel = intel.filter_map(|path| super::relocation::without_spaces(&path));
 
     watch_for_fork();
     // The wheel's loader depends on libraries that come in with its driver.
-    let unlisted = [in_prefixes(INTEL_CPU_RUNTIME), open(Path::new(NVIDIA_DRIVER))];
+    let unlisted = [{ intel }.find_map(|path| open(&path)), open(Path::new(NVIDIA_DRIVER))];
     // cl3 asks for the loader by name, and so gets the one that is already open.
-    open(Path::new(LOADER)).or_else(|| in_prefixes(LOADER));
+    open(Path::new(LOADER)).or_else(|| in_prefixes(LOADER).find_map(|path| open(&path)));
     if !cl3::is_opencl_runtime_available() {
         return Vec::new();
     }

@@ -13,6 +13,8 @@ mod loader;
 mod platform;
 mod program;
 mod queue;
+#[cfg(target_os = "linux")]
+mod relocation;
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
