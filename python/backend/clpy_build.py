@@ -30,13 +30,21 @@ def _add_commands(profile: str, glibc: str | None) -> None:
             shutil.copy2(executable, SCRIPTS)
 
 
+def _portable_arguments(glibc: str) -> list[str]:
+    # Python ends a daemon thread by unwinding it with the system's library. Left alone, zig would
+    # link in another one, and the two together crash.
+    unwinder = subprocess.check_output(["cc", "-print-file-name=libgcc_s.so.1"], text=True).strip()
+    tag = f"manylinux_{glibc.replace('.', '_')}"
+    return ["--zig", f"--compatibility={tag}", "--", f"-Clink-arg={Path(unwinder).resolve()}"]
+
+
 def _hook(name: str, profile: str | None = None) -> Callable[..., Any]:
     def run(folder: str, config_settings: Settings = None, *more: Any, **keywords: Any) -> Any:
         shutil.rmtree(SCRIPTS, ignore_errors=True)
         SCRIPTS.mkdir(parents=True)
         settings = dict(config_settings or {})
         if glibc := settings.get("glibc"):
-            settings["build-args"] = f"--zig --compatibility manylinux_{glibc.replace('.', '_')}"
+            settings["build-args"] = _portable_arguments(glibc)
         if profile:
             _add_commands(profile, glibc)
         return getattr(maturin, name)(folder, settings, *more, **keywords)
