@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import textwrap
+from ctypes.util import find_library
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +18,9 @@ DTYPES = [np.dtype(code) for code in "?bBhHiIqQefdFD"]
 IS_CPU = json.loads(cp._native.Device(0).describe())["kind"] == "cpu"
 LARGE = CAPABILITIES["interpret_up_to"] + 1001
 """A size that is always compiled, and that no vector width divides."""
+
+HAS_SYSTEM_OPENCL = Path("/usr/include/CL/cl.h").exists() and bool(find_library("OpenCL"))
+"""Whether C code can be built against the system's headers and loader."""
 
 every_dtype = pytest.mark.parametrize("dtype", DTYPES, ids=str)
 

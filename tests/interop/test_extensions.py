@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from setuptools.errors import CompileError
-from support import assert_matches, run_python, sample
+from support import HAS_SYSTEM_OPENCL, assert_matches, run_python, sample
 
 import clpy as cp
 from clpy.utils.cpp_extension import OpenCLExtension
@@ -62,7 +62,7 @@ def test_bad_arguments_raise_and_leave_the_arrays_usable(saxpy):
     assert (x.tolist(), kept) == ([2] * 4, 0)
 
 
-@pytest.mark.skipif(not Path("/usr/include/CL/cl.h").exists(), reason="it needs OpenCL's headers")
+@pytest.mark.skipif(not HAS_SYSTEM_OPENCL, reason="it needs OpenCL's headers and loader")
 def test_cpp_can_call_opencl_itself(tmp_path):
     shutil.copy(Path(__file__).with_name("direct.cpp"), tmp_path)
     (tmp_path / "count.cl").write_text(
