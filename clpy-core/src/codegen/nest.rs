@@ -31,9 +31,14 @@ pub struct Nest {
 pub enum Motion {
     Contiguous,
     Uniform,
-    /// By -1, or by 2 to 4 as along coordinates or colours: a CPU loads those whole and shuffles.
+    /// By a step that [`is_spaced`].
     Spaced(isize),
     Strided,
+}
+
+/// Backwards, or along coordinates or colours: a CPU loads those whole and shuffles.
+fn is_spaced(stride: isize) -> bool {
+    matches!(stride, -1 | 2..=4)
 }
 
 /// The part of a nest that the kernel's source depends on.
@@ -170,7 +175,9 @@ impl Nest {
         let motion = |(&stride, &size): (&isize, &usize)| match stride {
             1 => Motion::Contiguous,
             0 => Motion::Uniform,
-            -1 | 2..=4 if schedule == Schedule::Cpu && size > 0 => Motion::Spaced(stride),
+            _ if is_spaced(stride) && schedule == Schedule::Cpu && size > 0 => {
+                Motion::Spaced(stride)
+            }
             _ => Motion::Strided,
         };
         // Half the range is spare, for complex parts and for counters that step past the end.
@@ -223,7 +230,7 @@ impl Nest {
             let Axis { extent, reduced, ref strides } = self.axes[axis];
             let touch = |(stride, size): (&isize, &usize)| match stride.unsigned_abs() * size {
                 bytes if bytes == 0 || *stride == 1 => 1,
-                _ if matches!(stride, -1 | 2..=4) => lanes / 2,
+                _ if is_spaced(*stride) => lanes / 2,
                 ..64 => lanes,
                 _ => 2 * lanes,
             };
