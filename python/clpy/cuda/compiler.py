@@ -17,12 +17,17 @@ __all__ = [
 JitifyException = NVCCException = CompileException
 
 
+def _get_message(self: CompileException) -> str:
+    """The messages, which quote the lines at fault."""
+    return str(self)
+
+
 def _dump(self: CompileException, f: IO[str]) -> None:
     """Writes the messages, which quote the lines at fault, to a file."""
     print(self, file=f, flush=True)
 
 
-CompileException.get_message = CompileException.__str__  # type: ignore[method-assign]
+CompileException.get_message = _get_message  # type: ignore[method-assign]
 CompileException.dump = _dump  # type: ignore[method-assign]
 
 
