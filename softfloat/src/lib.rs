@@ -19,6 +19,7 @@ mod types;
 
 use preprocessor::Preprocessor;
 use syntax::Rewriter;
+pub use tokens::{Token, split};
 
 /// Why a source has no software form.
 #[derive(Clone, Debug)]

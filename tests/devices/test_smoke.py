@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import scipy.ndimage
 import scipy.special
-from support import assert_like_numpy, assert_matches, sample
+from support import CAPABILITIES, IS_CPU, assert_like_numpy, assert_matches, sample
 
 import clpy as cp
 import clpyx.scipy.ndimage
@@ -108,6 +108,31 @@ def test_a_cuda_kernel_with_barriers_shuffles_and_atomics():
     total = cp.zeros((), "i")
     cp.RawKernel(source, "total")((3,), (64,), (cp.arange(50, dtype="i")[10:], 40, total))
     assert total == 3 * sum(range(18, 50))
+
+
+@pytest.mark.skipif(not IS_CPU, reason="a simulator would take minutes")
+def test_a_long_loop_is_right_or_raises():
+    source = """__global__ void count(int *x, int n) {
+        for (int k = 0; k < n; k++) x[0] += x[1];
+        if (n > 0) return;
+        x[0] = -1;
+    }"""
+    host, counter = sample(70_000, "i"), cp.asarray([0, 1], "i")
+
+    def count():
+        cp.RawKernel(source, "count")((1,), (1,), (counter, host.size))
+        assert counter[0] == host.size
+
+    def subtract(length=host.size):
+        assert_like_numpy(lambda xp, x: xp.subtract.accumulate(x), host[:length])
+
+    for check in count, subtract:
+        if CAPABILITIES["long_loops"]:
+            check()
+        else:
+            with pytest.raises(cp.cuda.runtime.CUDARuntimeError, match="65,535 turns"):
+                check()
+    subtract(1000)
 
 
 def test_users_bodies_fuse():

@@ -12,7 +12,7 @@ pub use disk::{DiskCache, Key};
 pub(crate) use recent::Recent;
 
 use crate::device::DeviceInfo;
-use crate::opencl::{Context, DeviceKind, Program};
+use crate::opencl::{Canary, Context, DeviceKind, Program};
 use crate::{Error, Result, profile};
 
 /// The build option that keeps the names and types of kernel parameters.
@@ -50,6 +50,9 @@ impl ProgramCache {
             }
         };
         let source = rewritten.as_ref().map_or(source, |rewritten| &rewritten.source);
+        let planted =
+            (!capabilities.long_loops && options.is_empty()).then(|| Canary::plant(source));
+        let source = planted.as_deref().unwrap_or(source);
         let exact =
             if capabilities.exact_divide { "-cl-fp32-correctly-rounded-divide-sqrt" } else { "" };
         // Oclgrind cannot run all that its optimiser makes, and reports better lines without it.
@@ -70,6 +73,9 @@ impl ProgramCache {
         let load = || {
             let mut program = load_or_compile(context, key, source, &options, uses_disk)?;
             program.software_float64 = rewritten.as_ref().is_some_and(|each| each.computes);
+            if planted.is_some() {
+                program.canary = Some(Arc::new(Canary::new(context)?));
+            }
             Ok(Arc::new(program))
         };
         let outcome = build.get_or_init(load).clone();

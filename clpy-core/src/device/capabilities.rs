@@ -59,6 +59,8 @@ pub struct Capabilities {
     pub exact_divide: bool,
     /// Whether each lane of a vector maths function is right whatever the others hold.
     pub independent_lanes: bool,
+    /// Whether a loop runs for as many turns as it should. Otherwise every launch is checked.
+    pub long_loops: bool,
     /// Whether the device works in the host's memory.
     pub unified_memory: bool,
     /// Whether buffers may lie at fixed addresses. That is checked before it is relied on.
@@ -105,6 +107,7 @@ impl Capabilities {
             // In PoCL, one huge argument to a sine spoils the small ones beside it, and the
             // float64 `pow` and `fmod` mix their lanes up.
             independent_lanes: !device.text(query::CL_DEVICE_VERSION).contains("PoCL"),
+            long_loops: !is_llvmpipe,
             unified_memory: is_cpu || size(query::CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
             // Apple's driver is built on Metal, which binds only a kernel's own arguments.
             fixed_addresses: size(query::CL_DEVICE_ADDRESS_BITS) == 64
@@ -124,11 +127,12 @@ impl Capabilities {
                 memory => memory,
             },
             max_buffer_size: size(query::CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-            max_argument_bytes: size(query::CL_DEVICE_MAX_PARAMETER_SIZE).min(if is_cpu {
-                usize::MAX
-            } else {
-                MOST_GPU_ARGUMENT_BYTES
-            }),
+            max_argument_bytes: match size(query::CL_DEVICE_MAX_PARAMETER_SIZE) {
+                // The check of its loops takes a pointer.
+                bytes if is_llvmpipe => bytes - 8,
+                bytes if is_cpu => bytes,
+                bytes => bytes.min(MOST_GPU_ARGUMENT_BYTES),
+            },
             interpret_up_to: if is_llvmpipe {
                 0
             } else if is_cpu {

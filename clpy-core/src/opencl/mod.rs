@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod buffer;
+mod canary;
 pub(crate) mod clblast;
 mod forecast;
 mod foreign;
@@ -22,6 +23,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use cl3::error_codes as codes;
 
 pub use buffer::{Buffer, PinnedBuffer};
+pub use canary::Canary;
 pub use imitation::Imitation;
 pub use loader::platforms;
 #[cfg(unix)]
@@ -41,8 +43,9 @@ pub struct Status {
 
 pub type Result<T, E = Status> = std::result::Result<T, E>;
 
-/// Our own code for a call made in a forked child, outside the range that OpenCL uses.
+/// Our own codes, outside the range that OpenCL uses.
 const FORKED: i32 = -100_000;
+const LOOPS_CUT_SHORT: i32 = -100_001;
 
 impl Status {
     /// Whether a launch might succeed with smaller work-groups.
@@ -69,6 +72,10 @@ impl fmt::Display for Status {
             FORKED => f.write_str(
                 "OpenCL cannot be used in a process that was forked after its parent used it; \
                  start child processes with the 'spawn' or 'forkserver' method",
+            ),
+            LOOPS_CUT_SHORT => f.write_str(
+                "this device stops a work-item's loops after 65,535 turns, and a kernel needed \
+                 more; use smaller arrays, or choose another device with CLPY_DEVICE",
             ),
             code => write!(f, "{} failed with {} ({code})", self.call, codes::error_text(code)),
         }

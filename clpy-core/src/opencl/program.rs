@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, c_void};
 use std::ptr::{null, null_mut};
+use std::sync::Arc;
 
 use cl3::error_codes::{CL_INVALID_BUILD_OPTIONS, CL_INVALID_KERNEL_NAME};
 use cl3::{kernel as kernel_query, program as program_query};
@@ -9,8 +10,8 @@ use parking_lot::Mutex;
 
 use super::forecast::{Experience, Extent};
 use super::{
-    Buffer, Context, DeviceId, Event, Imitation, Queue, Result, Status, call, create, failed,
-    handle,
+    Buffer, Canary, Context, DeviceId, Event, Imitation, Queue, Result, Status, call, create,
+    failed, handle,
 };
 
 handle!(RawProgram, clReleaseProgram);
@@ -38,6 +39,8 @@ pub struct Program {
     imitation: Imitation,
     /// Whether its source computes with float64 in software.
     pub software_float64: bool,
+    /// Set if one was planted in its source.
+    pub canary: Option<Arc<Canary>>,
 }
 
 impl Program {
@@ -74,7 +77,7 @@ impl Program {
 
     fn built(raw: RawProgram, context: &Context, options: &str) -> Result<Self, BuildError> {
         let Context { device, imitation, .. } = *context;
-        Self { raw, device, imitation, software_float64: false }.build(options)
+        Self { raw, device, imitation, software_float64: false, canary: None }.build(options)
     }
 
     fn build(self, options: &str) -> Result<Self, BuildError> {
@@ -128,6 +131,7 @@ impl Program {
             limits,
             software_float64: self.software_float64,
             is_users: false,
+            canary: self.canary.clone(),
             imitation,
             raw: Mutex::new((raw, Experience::default())),
         })
@@ -195,6 +199,7 @@ pub struct Kernel {
     pub software_float64: bool,
     /// Even a small launch of a user's kernel may take long, or fail.
     pub is_users: bool,
+    canary: Option<Arc<Canary>>,
     imitation: Imitation,
     /// Arguments are state of the kernel object, so setting them and launching is one step.
     raw: Mutex<(RawKernel, Experience)>,
@@ -242,7 +247,9 @@ impl Kernel {
         let fills_device = size.groups.into_iter().fold(1, usize::saturating_mul) >= queue.full;
         let (is_watched, mut extent) = (fills_device || self.is_users, Extent::default());
         let (mut argument_bytes, mut local_memory) = (0, self.limits.local_memory);
-        for (index, argument) in (0..).zip(arguments) {
+        let flag = self.canary.as_ref().map(|canary| canary.0.lock());
+        let arguments = arguments.into_iter().map(|argument| -> Argument<'_> { argument });
+        for (index, argument) in (0..).zip(arguments.chain(flag.as_deref().map(Argument::Buffer))) {
             let (size, value): (usize, *const c_void) = match argument {
                 Argument::Buffer(buffer) => (size_of::<usize>(), (&raw const buffer.0).cast()),
                 Argument::Null => (size_of::<usize>(), std::ptr::from_ref(&0_usize).cast()),
@@ -278,11 +285,14 @@ impl Kernel {
                 event
             ))
         };
-        if !(timed || is_watched) {
+        if !(timed || is_watched || flag.is_some()) {
             return enqueue(null_mut()).map(|()| None);
         }
         let event = Event::from_call(enqueue)?;
         // The kernel will run, so from here on a failure is left for the next wait to report.
+        if let Some(Err(status)) = flag.map(|flag| Canary::check(&flag, queue)) {
+            *queue.failure.lock() = Some(status);
+        }
         if is_watched {
             let _ = queue.watch(&event);
             queue.forecast.add(extent.buffer_bytes);

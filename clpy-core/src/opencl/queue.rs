@@ -11,7 +11,7 @@ use cl3::event as query;
 use parking_lot::Mutex;
 
 use super::forecast::Forecast;
-use super::{Buffer, Context, Result, call, check, create, failed, handle};
+use super::{Buffer, Context, Result, Status, call, check, create, failed, handle};
 
 handle!(pub(super) RawQueue, clReleaseCommandQueue);
 handle!(
@@ -30,6 +30,8 @@ pub struct Queue {
     /// The launches that may take long. Only its own event tells whether a command failed, as one
     /// does that a watchdog stops, and the others are too many to have one each.
     watched: Mutex<VecDeque<Event>>,
+    /// What went wrong in a launch that the driver counts as a success.
+    pub(super) failure: Mutex<Option<Status>>,
 }
 
 /// An upload that is under way. Dropping it waits until the driver has finished with the bytes.
@@ -56,7 +58,8 @@ impl Queue {
 
     pub(super) fn over(raw: RawQueue, context: &Context) -> Self {
         let units = context.device.number(cl3::device::CL_DEVICE_MAX_COMPUTE_UNITS) as usize;
-        Self { raw, full: 8 * units, forecast: Forecast::default(), watched: Mutex::default() }
+        let (forecast, watched, failure) = Default::default();
+        Self { raw, full: 8 * units, forecast, watched, failure }
     }
 
     pub(super) fn watch(&self, launch: &Event) -> Result<()> {
@@ -67,7 +70,8 @@ impl Queue {
 
     /// Forgets the watched launches that have ended, and fails if any of them did.
     pub fn check_watched(&self) -> Result<()> {
-        let (mut watched, mut outcome) = (self.watched.lock(), Ok(()));
+        let mut watched = self.watched.lock();
+        let mut outcome = self.failure.lock().take().map_or(Ok(()), Err);
         while let Some(state) = watched.front().map(Event::is_complete).filter(|s| *s != Ok(false))
         {
             outcome = outcome.and(state.map(drop));

@@ -37,4 +37,4 @@ def _show_device(heading: str, device: dict[str, Any]) -> None:
             value = "yes" if value else "no"
         elif name in BYTE_COUNTS:
             value = format_bytes(value)
-        print(f"  {name:20}{value}")
+        print(f"  {name:25}{value}")
