@@ -78,3 +78,18 @@ def _register_serialization(protocol: Any) -> None:
     @protocol.dask_deserialize.register(ndarray)
     def deserialize(header: Any, frames: Any) -> ndarray:
         return asarray(protocol.dask_loads(header, frames))
+
+
+@after_import("distributed.shuffle._core")
+def _size_shards(core: Any) -> None:
+    """A rechunk between peers, the default for a large one, sizes its shards by `memoryview`."""
+    original = getattr(core, "_mean_shard_size", None)
+    if original is None:
+        return
+
+    def measurable(shard: Any) -> Any:
+        if isinstance(shard, list | tuple):
+            return list(map(measurable, shard))
+        return numpy.broadcast_to(False, shard.nbytes) if isinstance(shard, ndarray) else shard
+
+    core._mean_shard_size = lambda shards: original(measurable(shards))

@@ -1,4 +1,4 @@
-"""Runs two jobs on two workers, one of which is killed during the second, and reports as JSON."""
+"""Runs jobs on two workers, one of which is killed during the last, and reports as JSON."""
 
 import json
 import os
@@ -44,6 +44,12 @@ def main(folder):
         x = da.from_array(host, 20).map_blocks(cp.asarray).persist()
         wait(x)
         report["product"] = compare((x @ x.T).compute(), host @ host.T)
+        # Small shards travel in one pickle, and large ones each on its own.
+        for side in (8, 400):
+            square = np.arange(side * side).reshape(side, side)
+            rows = da.from_array(square, (side // 2, side)).map_blocks(cp.asarray)
+            columns = rows.rechunk((side, side // 2), method="p2p")
+            report[f"rechunk {side}"] = compare(columns.compute(), square)
 
         processes = set(client.run(os.getpid).values())
         doubled = x.map_blocks(doubled_unless_first, folder / "killed", meta=x._meta)

@@ -23,7 +23,8 @@ def test_a_cluster_of_two_survives_the_death_of_a_worker(tmp_path):
     assert report["devices"] == report["devices after"] == [0, 1 % report["count"]]
     assert report["count"] == 2 or not has_pocl
     assert report["restarted"] == 1
-    assert report["product"] == report["sum"] == ["clpy", True]
+    for job in ("product", "rechunk 8", "rechunk 400", "sum"):
+        assert report[job] == ["clpy", True], job
 
 
 def test_mpi4py_takes_an_array_only_if_the_host_can_reach_it():
