@@ -42,6 +42,13 @@ def test_nothing_falls_back_to_the_host():
             call(x)
 
 
+def test_a_foreign_ufunc_is_not_taken_for_ours_of_the_same_name():
+    def power(x, y):
+        return x + y
+
+    assert cp.ones(2).__array_ufunc__(power, "__call__", cp.ones(2), 3) is NotImplemented
+
+
 def test_a_wrapper_of_arrays_gets_its_turn():
     class Wrapper:
         def __array_ufunc__(self, *arguments, **keywords):

@@ -20,11 +20,14 @@ def _counterpart(function: Any, module: str) -> Any:
     return None if found is function else found
 
 
-def _special_counterpart(function: numpy.ufunc) -> Any:
-    """Our version of one of `scipy.special`'s ufuncs."""
-    if getattr(sys.modules.get("scipy.special"), function.__name__, None) is not function:
-        return None
-    return getattr(importlib.import_module("clpyx.scipy.special"), function.__name__, None)
+def _ufunc_counterpart(function: numpy.ufunc) -> Any:
+    """Our version of one of NumPy's or SciPy's ufuncs. Another library's may only share a name."""
+    name = function.__name__
+    if getattr(numpy, name, None) is function:
+        return _counterpart(function, "numpy")
+    if getattr(sys.modules.get("scipy.special"), name, None) is function:
+        return getattr(importlib.import_module("clpyx.scipy.special"), name, None)
+    return None
 
 
 @extend(ndarray)
@@ -38,7 +41,7 @@ class _Protocols(ndarray):
     def __array_ufunc__(
         self, function: numpy.ufunc, method: str, *inputs: Any, **keywords: Any
     ) -> Any:
-        ours = _special_counterpart(function) or _counterpart(function, "numpy")
+        ours = _ufunc_counterpart(function)
         if not isinstance(ours, ufunc if method != "__call__" else Callable):  # type: ignore[arg-type]
             return NotImplemented
         known = (ndarray, numpy.ndarray)
