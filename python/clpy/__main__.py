@@ -1,6 +1,7 @@
 """`python -m clpy`: runs a CuPy program on ClPy, or looks after the devices and the cache."""
 
 import os
+import pkgutil
 import runpy
 import sys
 from pathlib import Path
@@ -34,7 +35,14 @@ def main(arguments: list[str]) -> int:
             return cache.show()
         case ["cache", "clear"]:
             return cache.clear()
-        case ["--profile", "--trace", trace, *program] | ["--trace", trace, *program]:
+        case ["cache" | "info" | "tune" as command, *_] if not os.path.exists(command):
+            print(USAGE, file=sys.stderr)
+            return 2
+        case (
+            ["--profile", "--trace", trace, *program]
+            | ["--trace", trace, "--profile", *program]
+            | ["--trace", trace, *program]
+        ):
             return run_profiled(program, trace) if is_program(program) else 2
         case ["--profile", *program]:
             return run_profiled(program, None) if is_program(program) else 2
@@ -109,7 +117,9 @@ def start(arguments: list[str]) -> None:
         case [script, *_]:
             sys.argv[:] = arguments
             if not sys.flags.safe_path:
-                sys.path[0] = str(Path(script).resolve().parent)
+                # `run_path` adds a folder or an archive to the path by itself.
+                is_package = pkgutil.get_importer(os.path.abspath(script)) is not None
+                sys.path[:1] = [] if is_package else [str(Path(script).resolve().parent)]
             runpy.run_path(os.path.abspath(script), run_name="__main__")
 
 

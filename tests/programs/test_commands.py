@@ -54,6 +54,8 @@ def test_a_program_that_fails_is_still_profiled():
     ("arguments", "cause"),
     [
         (["--profile"], "usage"),
+        (["cache", "clean"], "usage"),
+        (["--trace", "t.json", "--profile", "absent.py"], "no such file"),
         (["--trace", "t.json", "absent.py"], "no such file"),
         (["--trace", "absent/t.json", "a.py"], "can't write a trace"),
         (["--trace", "a.py", "a.py"], "the trace's file first"),
@@ -79,3 +81,8 @@ def test_clearing_the_cache_removes_only_our_files(tmp_path):
     assert count > 0 and f": {count} entr" in command("cache")
     assert command("cache", "clear").startswith(f"Removed {count} entr")
     assert set(tmp_path.iterdir()) == foreign
+
+
+def test_a_folder_runs_with_the_path_that_python_gives_it(tmp_path):
+    (tmp_path / "__main__.py").write_text("import sys; print(sys.path)")
+    assert run_python("-m", "clpy", tmp_path).stdout == run_python(tmp_path).stdout
