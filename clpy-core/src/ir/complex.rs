@@ -134,12 +134,28 @@ impl Complex {
         self.re.fabs().gt(limit) | self.im.fabs().gt(limit)
     }
 
+    /// Whether both parts are so small that they may be subnormal, and so lack digits.
+    fn is_tiny(self) -> Value {
+        let limit = if self.re.ty == Type::F64 { 1e-290 } else { 1e-30 };
+        self.re.fabs().lt(limit) & self.im.fabs().lt(limit)
+    }
+
+    /// The factor that brings a huge or a tiny value towards one, or `function` of that factor.
+    fn rescaling(self, function: fn(f64) -> f64) -> Value {
+        let plain = self.re.literal(function(1.0));
+        plain.unless(self.is_huge(), function(0.25)).unless(self.is_tiny(), function(2f64.powi(64)))
+    }
+
+    /// Whether e to the size of the real part may overflow, though its product with a sine may not.
+    fn is_steep(self) -> Value {
+        self.re.fabs().gt(if self.re.ty == Type::F64 { 700.0 } else { 80.0 })
+    }
+
     pub fn sqrt(self) -> Self {
         let Self { re, im } = self;
-        let huge = self.is_huge();
-        let small = self.unless(huge, self.scale(0.25));
-        let larger = ((small.re.fabs() + small.abs()) * 0.5).sqrt();
-        let larger = larger.unless(huge, larger * 2.0);
+        let scaled = self.scale(self.rescaling(|factor| factor));
+        let larger = ((scaled.re.fabs() + scaled.abs()) * 0.5).sqrt()
+            * self.rescaling(|factor| factor.sqrt().recip());
         let smaller = (im.fabs() / (larger * 2.0)).unless(larger.eq(0), 0.0);
         let left = re.lt(0);
         let root =
@@ -148,10 +164,15 @@ impl Complex {
     }
 
     pub fn exp(self) -> Self {
-        let length = self.re.exp();
-        let im = (length * self.im.sin()).unless(self.im.eq(0), self.im);
-        let vanishes = self.re.eq(f64::NEG_INFINITY) & !self.im.is_finite();
-        Self::new(length * self.im.cos(), im).unless(vanishes, self.literal(0.0, 0.0))
+        let Self { re, im } = self;
+        // The length is the product of these two, and is never formed.
+        let steep = self.is_steep() & re.gt(0);
+        let length = re.unless(steep, re * 0.5).exp();
+        let rest = length.unless(!steep, 1.0);
+        let result = Self::new(im.cos(), im.sin()).scale(length).scale(rest);
+        let has_no_angle = re.is_infinite() & !im.is_finite();
+        let result = Self::new(result.re.unless(has_no_angle, re), result.im.unless(im.eq(0), im));
+        result.unless(has_no_angle & re.lt(0), self.literal(0.0, 0.0))
     }
 
     pub fn expm1(self) -> Self {
@@ -162,9 +183,8 @@ impl Complex {
     pub fn log(self) -> Self {
         let (x, y) = (self.re.fabs(), self.im.fabs());
         let (larger, smaller) = (x.max(y), y.min(x));
-        let huge = self.is_huge();
-        let length = self.unless(huge, self.scale(0.5)).abs();
-        let plain = length.log().unless(huge, length.log() + LN_2);
+        let length = self.scale(self.rescaling(|factor| factor)).abs();
+        let plain = length.log() - self.rescaling(f64::ln);
         // Near the unit circle, the length has lost the digits that its logarithm needs.
         let near_one = ((larger - 1.0) * (larger + 1.0) + smaller * smaller).log1p() * 0.5;
         Self::new(plain.unless(length.gt(0.7) & length.lt(1.5), near_one), self.angle())
@@ -194,16 +214,25 @@ impl Complex {
         power.unless(self.is_zero(), of_zero).unless(exponent.is_zero(), one)
     }
 
+    /// The hyperbolic sine and cosine of the real part, each divided by the third value.
+    fn hyperbolic_parts(self) -> (Value, Value, Value) {
+        let steep = self.is_steep();
+        let x = self.re.unless(steep, self.re * 0.5);
+        (x.sinh(), x.cosh(), (x.cosh() * 2.0).unless(!steep, 1.0))
+    }
+
     pub fn sinh(self) -> Self {
-        let Self { re, im } = self;
-        let real = (re.sinh() * im.cos()).unless(re.eq(0) & !im.is_finite(), re);
-        Self::new(real, (re.cosh() * im.sin()).unless(im.eq(0), im))
+        let (Self { re, im }, (sinh, cosh, rest)) = (self, self.hyperbolic_parts());
+        let keeps_real = (re.eq(0) | re.is_infinite()) & !im.is_finite();
+        let real = (sinh * im.cos() * rest).unless(keeps_real, re);
+        Self::new(real, (cosh * im.sin() * rest).unless(im.eq(0), im))
     }
 
     pub fn cosh(self) -> Self {
-        let Self { re, im } = self;
-        let on_axis = (im.eq(0) & !re.sinh().is_finite()) | (re.eq(0) & !im.is_finite());
-        Self::new(re.cosh() * im.cos(), (re.sinh() * im.sin()).unless(on_axis, 0.0))
+        let (Self { re, im }, (sinh, cosh, rest)) = (self, self.hyperbolic_parts());
+        let on_axis = (im.eq(0) & !(sinh * rest).is_finite()) | (re.eq(0) & !im.is_finite());
+        let real = (cosh * im.cos() * rest).unless(re.is_infinite() & !im.is_finite(), cosh);
+        Self::new(real, (sinh * im.sin() * rest).unless(on_axis, 0.0))
     }
 
     /// Kahan's form, which has no cancellation.
@@ -268,7 +297,10 @@ impl Complex {
     pub fn atanh(self) -> Self {
         let (x, y) = (self.re.fabs(), self.im);
         let rest = -x + 1.0;
-        let re = (x * 4.0 / (rest * rest + y * y)).log1p() * 0.25;
+        let ratio = x * 4.0 / (rest * rest + y * y);
+        // Beside the pole at one, the square of `y` underflows.
+        let beside_pole = (y.fabs().log() - LN_2) * -0.5;
+        let re = (ratio.log1p() * 0.25).unless(rest.eq(0) & y.fabs().lt(1e-9), beside_pole);
         let near = Self::new(re, (y * 2.0).atan2(rest * (x + 1.0) - y * y) * 0.5);
         let inverse = (x / self.abs() / self.abs()).unless(self.is_infinite(), 0.0);
         let result =
