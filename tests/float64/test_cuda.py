@@ -68,6 +68,27 @@ def test_atomics():
     """)
 
 
+def test_without_wide_atomics_only_the_kernels_that_need_them_are_refused():
+    code = """
+        module = cp.RawModule(code='''extern "C" {
+            __global__ void wide(double *x) { atomicAdd(x, 0.1); }
+            __global__ void count(unsigned long long *n) { atomicAdd(n, 1); }
+            __global__ void plain(double *x) { *x += 0.1; }
+        }''')
+        x = cp.zeros(1)
+        module.get_function("plain")((1,), (1,), (x,))
+        assert x.item() == 0.1
+        try:
+            module.get_function("wide")
+        except cp.cuda.compiler.CompileException as error:
+            print(error)
+    """
+    messages = run_code(code, CLPY_MASK="fp64=0,int64_atomics=0").split("\n\n")
+    for message, line in zip(messages, (2, 3), strict=True):
+        assert message.startswith("error: the device has no 64-bit atomic operations")
+        assert f"<kernel source>:{line}:" in message
+
+
 def test_functions_that_only_kernels_reach():
     without_fp64("""
         import math, mpmath

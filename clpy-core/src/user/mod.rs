@@ -47,6 +47,7 @@ impl Translator {
         options.target.pointer_offsets = true;
         options.target.no_fp64 = !device.capabilities().fp64;
         options.target.keeps_doubles = true;
+        options.target.no_int64_atomics = !device.capabilities().int64_atomics;
         if device.capabilities().inline_ptx {
             options.target.features.push(ultima_interface::Feature::Nvidia);
         }

@@ -56,7 +56,7 @@ impl Module {
     /// The translator's warnings and errors.
     pub fn log(&self) -> String {
         let diagnostics = self.cuda.iter().flat_map(|cuda| &cuda.translation.diagnostics);
-        diagnostics.map(ToString::to_string).collect()
+        diagnostics.map(ToString::to_string).collect::<Vec<_>>().join("\n\n")
     }
 
     /// Fails if any kernel was left out.

@@ -82,6 +82,10 @@ pub struct Target {
     #[arg(skip)]
     pub keeps_doubles: bool,
 
+    /// The device has no 64-bit atomics: refuse the kernels that need them
+    #[arg(long)]
+    pub no_int64_atomics: bool,
+
     /// Pass each pointer parameter of a kernel as a buffer and a ulong offset in bytes
     #[arg(long)]
     pub pointer_offsets: bool,

@@ -190,7 +190,7 @@ fn absent_library(message: &str) -> Option<(String, &'static str)> {
     }
 }
 
-const THRUST: &str = "of Thrust, only <thrust/complex.h> and <thrust/tuple.h> are built in";
+const THRUST: &str = "of Thrust, only complex numbers, tuples, pairs and functors are built in";
 
 fn convert(error: &libclang::Diagnostic) -> Diagnostic {
     const MAX_NOTES: usize = 4;

@@ -183,6 +183,15 @@ impl<'u> Lowerer<'u> {
         }
         let (call, is_pure) = match binding(function).filter(|_| function.definition().is_none()) {
             Some(builtin) => {
+                let is_wide_atomic = |name: &String| name.starts_with("cl_khr_int64");
+                if self.options.target.no_int64_atomics
+                    && builtin.extensions.iter().any(is_wide_atomic)
+                {
+                    let error = Diagnostic::error("the device has no 64-bit atomic operations");
+                    let hint = "use `float` or a 32-bit integer, or store partial results and \
+                                combine them afterwards";
+                    return Err(error.hint(hint).into());
+                }
                 // Without fp64, a built-in that is overloaded on floats works on them instead.
                 if ["double", "as_", "long"].iter().any(|word| builtin.template.contains(word)) {
                     let signature = function.ty();
