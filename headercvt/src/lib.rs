@@ -4,6 +4,7 @@
 //! and habit. `write` prints that model after a short runtime, so the output needs no library.
 
 mod model;
+mod names;
 mod read;
 mod write;
 

@@ -52,13 +52,13 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
     drop(watchdog);
     bindings.omissions.iter().for_each(|omission| eprintln!("warning: {omission}"));
 
-    let written = if check {
+    if check {
         let present = fs::read(&output).map_err(|error| unreadable(&output, error))?;
         let is_current = String::from_utf8_lossy(&present).lines().eq(bindings.source.lines());
-        return is_current
-            .then_some(())
-            .ok_or(format!("{} is out of date", output.display()).into());
-    } else if output == Path::new("-") {
+        let outdated = || format!("{} is out of date", output.display());
+        return Ok(is_current.then_some(()).ok_or_else(outdated)?);
+    }
+    let written = if output == Path::new("-") {
         io::stdout().write_all(bindings.source.as_bytes())
     } else {
         fs::write(&output, bindings.source)

@@ -214,29 +214,9 @@ impl Header {
         types.chain(members).chain(constants).chain(functions).map(String::as_str)
     }
 
-    /// `name`, with underscores after it if it is taken.
-    pub fn unused(&self, mut name: String) -> String {
-        while self.names().any(|taken| taken == name) {
-            name.push('_');
-        }
-        name
+    /// The name and the set of the status that `function` returns or writes, if it has one.
+    pub fn status_of(&self, function: &Function) -> Option<(&str, &Set)> {
+        let is_returned = |name: &str| function.result == Type::Named(name.into());
+        self.status().filter(|(name, _)| function.writes_status || is_returned(name))
     }
-}
-
-/// The lower-case words of a sentence, or of a name in either snake case or camel case.
-pub fn words(text: &str) -> Vec<String> {
-    let (mut spaced, mut previous) = (String::new(), ' ');
-    for letter in text.chars() {
-        if letter.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
-        previous = letter;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
-}
-
-/// Whether one of the words of `text` starts with one of `stems`.
-pub fn mentions(text: &str, stems: &[&str]) -> bool {
-    words(text).iter().any(|word| stems.iter().any(|stem| word.starts_with(stem)))
 }

@@ -53,7 +53,6 @@ impl<'u> Cursor<'u> {
         is_static_method = clang_CXXMethod_isStatic,
         is_virtual_method = clang_CXXMethod_isVirtual,
         is_virtual_base = clang_isVirtualBase,
-        is_mutable_field = clang_CXXField_isMutable,
         is_default_constructor = clang_CXXConstructor_isDefaultConstructor,
         is_copy_constructor = clang_CXXConstructor_isCopyConstructor,
         is_copy_assignment = clang_CXXMethod_isCopyAssignmentOperator,

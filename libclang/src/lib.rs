@@ -20,6 +20,7 @@ mod limits;
 mod load;
 mod source;
 mod spelled;
+mod strings;
 mod types;
 mod unit;
 
@@ -29,6 +30,7 @@ pub use limits::{STACK_BYTES, Watchdog, read_source};
 pub use load::{libraries, load};
 pub use source::{Extent, Place, Position};
 pub use spelled::SpelledType;
+pub use strings::unescape;
 pub use types::Type;
 pub use unit::{Diagnostic, Unit, VirtualFile};
 

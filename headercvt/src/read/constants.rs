@@ -8,7 +8,8 @@ use super::Reader;
 use super::groups::Group;
 use super::types::primitive;
 use crate::Error;
-use crate::model::{Constant, Definition, Header, Primitive, Set, SetKind, Type, Value, mentions};
+use crate::model::{Constant, Definition, Header, Primitive, Set, SetKind, Type, Value};
+use crate::names::mentions;
 
 const PROBE: &str = "__headercvt_value_of_";
 
@@ -79,7 +80,7 @@ fn value_of(variable: Cursor) -> Option<Value> {
         inner = only;
     }
     if inner.kind() == Kind::StringLiteral {
-        return unescaped(&inner.name()).filter(|text| !text.contains(&0)).map(Value::Text);
+        return inner.string_bytes().filter(|text| !text.contains(&0)).map(Value::Text);
     }
     let ty = variable.ty().declaration().map_or(variable.ty(), Cursor::underlying_type);
     let ty = primitive(ty)?;
@@ -88,26 +89,6 @@ fn value_of(variable: Cursor) -> Option<Value> {
         libclang::Constant::Integer(value) if ty.is_integer() => Value::Integer(value, ty),
         libclang::Constant::Integer(value) => Value::Integer(value, Primitive::named("int")?),
     })
-}
-
-/// The bytes of a narrow string as clang prints it.
-fn unescaped(literal: &str) -> Option<Vec<u8>> {
-    let mut rest = literal.strip_prefix('"')?.strip_suffix('"')?.bytes();
-    let mut bytes = vec![];
-    while let Some(byte) = rest.next() {
-        bytes.push(match (byte, if byte == b'\\' { rest.next()? } else { 0 }) {
-            (b'\\', high @ b'0'..=b'3') => {
-                u8::from_str_radix(str::from_utf8(&[high, rest.next()?, rest.next()?]).ok()?, 8)
-                    .ok()?
-            }
-            (b'\\', letter) => match b"abtnvfr".iter().position(|&known| known == letter) {
-                Some(index) => 7 + index as u8,
-                None => letter,
-            },
-            _ => byte,
-        });
-    }
-    Some(bytes)
 }
 
 impl Reader<'_> {

@@ -18,7 +18,10 @@ pub struct Group<'u> {
 /// A group starts at a comment that opens with an integer typedef's name, at any other comment
 /// after a blank line, and after any declaration. Directly below such a typedef, it is that one's.
 pub fn find<'u>(chosen: &[Cursor<'u>], header: &Header) -> Vec<Group<'u>> {
-    let is_integer = |name: &String| matches!(header.resolved(&Type::Named(name.clone())), Type::Primitive(ty) if ty.is_integer());
+    let is_integer = |name: &String| {
+        let named = Type::Named(name.clone());
+        matches!(header.resolved(&named), Type::Primitive(ty) if ty.is_integer())
+    };
     let typedefs = chosen.iter().filter(|cursor| cursor.kind() == Kind::Typedef);
     let sizes: HashMap<_, _> = typedefs
         .filter_map(|cursor| Some((cursor.name(), cursor.ty().size()?)))

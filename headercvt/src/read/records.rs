@@ -4,6 +4,7 @@ use libclang::{Cursor, Kind};
 
 use super::{Reader, Refusal};
 use crate::model::{Field, Layout, Primitive, Record, Type};
+use crate::names::unused;
 
 impl<'u> Reader<'u> {
     /// `None` if it is never defined. One that cannot be expressed keeps its size and alignment.
@@ -28,10 +29,11 @@ impl<'u> Reader<'u> {
                 return Err("it has bit-fields".into());
             }
             let is_anonymous = member.ty().declaration().is_some_and(Cursor::is_anonymous_member);
-            let mut own = if is_anonymous { format!("anonymous_{index}") } else { member.name() };
-            while is_anonymous && members.iter().any(|other| other.name() == own) {
-                own.push('_');
-            }
+            let is_taken = |name: &str| members.iter().any(|other| other.name() == name);
+            let own = match is_anonymous {
+                true => unused(format!("anonymous_{index}"), is_taken),
+                false => member.name(),
+            };
             alignments.push(member.ty().innermost().alignment().unwrap_or(1));
             record.fields.push(Field {
                 ty: self.ty(member.spelled_type(), &format!("{name}_{own}"))?,

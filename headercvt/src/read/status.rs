@@ -1,7 +1,8 @@
 //! Finds the set that says whether a call succeeded, and the functions that use it.
 
 use super::groups::Group;
-use crate::model::{Definition, Header, Set, SetKind, Type, Value, mentions, words};
+use crate::model::{Definition, Header, Set, SetKind, Type, Value};
+use crate::names::{mentions, unused, words};
 
 pub fn recognize(header: &mut Header, groups: &[Group]) {
     let found = declared(header).or_else(|| groups.iter().find_map(|group| implied(header, group)));
@@ -69,7 +70,7 @@ fn implied(header: &mut Header, group: &Group) -> Option<(Type, String)> {
         |ty| matches!(header.resolved(ty), Type::Primitive(base) if matches!(base.c, "int" | "int32_t")),
     )?;
     let &Type::Primitive(base) = header.resolved(&written) else { return None };
-    let name = header.unused("Status".into());
+    let name = unused("Status".into(), |name| header.names().any(|taken| taken == name));
     header.constants.retain(|constant| members.iter().all(|member| member.0 != constant.name));
     header
         .types

@@ -3,7 +3,8 @@
 use libclang::{Cursor, Kind, SpelledType, TypeKind};
 
 use super::{Reader, Refusal};
-use crate::model::{Constant, Definition, Layout, Primitive, Set, SetKind, Type, Value, mentions};
+use crate::model::{Constant, Definition, Layout, Primitive, Set, SetKind, Type, Value};
+use crate::names::{mentions, unused};
 
 pub fn primitive(ty: libclang::Type) -> Option<&'static Primitive> {
     Primitive::named(ty.name().trim_start_matches("const ").trim_start_matches("volatile "))
@@ -101,11 +102,8 @@ impl<'u> Reader<'u> {
     }
 
     fn fresh(&self, name: &str) -> String {
-        let mut name = name.to_owned();
-        while self.identifiers.contains(&name) || self.header.definition(&name).is_some() {
-            name.push('_');
-        }
-        name
+        let is_defined = |name: &str| self.header.definition(name).is_some();
+        unused(name.into(), |name| self.identifiers.contains(name) || is_defined(name))
     }
 
     /// The name of a struct, union or enum: its typedef's if it has one.

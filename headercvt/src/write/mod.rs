@@ -6,7 +6,8 @@ mod rust;
 use std::collections::HashSet;
 
 use crate::Language;
-use crate::model::{Function, Header};
+use crate::model::{Field, Function, Header, Record};
+use crate::names::unused;
 
 /// Adds a formatted line to a string.
 macro_rules! line {
@@ -38,36 +39,39 @@ impl Namer {
     }
 
     fn name(&self, c_name: &str) -> String {
-        self.among(c_name, |name| self.declared.contains(name))
-    }
-
-    fn among(&self, c_name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-        if !(self.is_reserved)(c_name) {
-            return c_name.into();
+        match (self.is_reserved)(c_name) {
+            true => unused(escaped(c_name), |name| self.declared.contains(name)),
+            false => c_name.into(),
         }
-        let mut name =
-            if c_name.starts_with('_') { format!("c{c_name}") } else { format!("{c_name}_") };
-        while is_taken(&name) {
-            name.push('_');
-        }
-        name
     }
 
     /// Names that hide nothing at the top level.
     fn parameters(&self, function: &Function) -> Vec<String> {
-        let mut names = vec![];
+        let mut names = Vec::<String>::new();
         for (index, (c_name, _)) in function.parameters.iter().enumerate() {
-            let mut name = match c_name.as_str() {
+            let wanted = match c_name.as_str() {
                 "" => format!("argument_{index}"),
                 given => self.name(given),
             };
-            while self.declared.contains(&name) || names.contains(&name) {
-                name.push('_');
-            }
-            names.push(name);
+            let is_taken =
+                |name: &str| self.declared.contains(name) || names.iter().any(|own| own == name);
+            names.push(unused(wanted, is_taken));
         }
         names
     }
+}
+
+/// A field hides nothing, so it gives way only to the language's `keywords`.
+fn field_name(field: &Field, record: &Record, keywords: &str) -> String {
+    let is_taken = |name: &str| record.fields.iter().any(|other| other.name == name);
+    match is_among(&field.name, keywords) {
+        true => unused(escaped(&field.name), is_taken),
+        false => field.name.clone(),
+    }
+}
+
+fn escaped(reserved: &str) -> String {
+    if reserved.starts_with('_') { format!("c{reserved}") } else { format!("{reserved}_") }
 }
 
 fn is_among(name: &str, list: &str) -> bool {

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Namer, integer, is_among, joined, line};
+use super::{Namer, field_name, integer, is_among, joined, line};
 use crate::Omission;
 use crate::model::{
-    Definition, Function, Header, Layout, Record, Set, SetKind, Type, Value, words,
+    Definition, Function, Header, Layout, Record, Set, SetKind, Type, Value,
 };
+use crate::names::{unused, words};
 
 const RUNTIME: &str = include_str!("../../runtime/runtime.py");
 
@@ -157,9 +158,9 @@ impl<'h> Writer<'h> {
             if name.starts_with(char::is_numeric) {
                 name.insert_str(0, "Status");
             }
-            while name == "StatusError" || !self.namer.declared.insert(name.clone()) {
-                name.push('_');
-            }
+            let declared = &mut self.namer.declared;
+            let name = unused(name, |name| name == "StatusError" || declared.contains(name));
+            declared.insert(name.clone());
             line!(
                 self.text,
                 "\n\nclass {name}(StatusError):\n    code = {}",
@@ -218,10 +219,7 @@ impl<'h> Writer<'h> {
         let mut end = 0;
         for field in &record.fields {
             pad(&mut self.text, end, field.offset);
-            let mut own = field.name.clone();
-            if is_among(&own, KEYWORDS) {
-                own = self.namer.among(&own, |name| record.fields.iter().any(|f| f.name == name));
-            }
+            let own = field_name(field, record, KEYWORDS);
             line!(self.text, "    (\"{own}\", {}),", self.stored(&field.ty));
             end = if record.is_union { 0 } else { field.offset + field.size };
         }
@@ -255,9 +253,7 @@ impl<'h> Writer<'h> {
         for (name, ty) in parameters() {
             line!(self.text, "        ({}, {name}),", self.passed(ty));
         }
-        if let Some((status, _)) = self.header.status()
-            && (function.writes_status || function.result == Type::Named(status.into()))
-        {
+        if let Some((status, _)) = self.header.status_of(function) {
             line!(self.text, "        status={},", self.namer.name(status));
         }
         line!(self.text, "    )");

@@ -1,6 +1,6 @@
 //! Rust bindings: one module that needs only `core`.
 
-use super::{Namer, integer, is_among, joined, line};
+use super::{Namer, field_name, integer, is_among, joined, line};
 use crate::model::{Definition, Function, Header, Layout, Record, SetKind, Type, Value};
 
 const RUNTIME: &str = include_str!("../../runtime/runtime.rs");
@@ -88,10 +88,7 @@ impl Writer<'_> {
         let keyword = if record.is_union { "union" } else { "struct" };
         line!(self.text, "\n#[repr(C{layout})]\n#[derive(Clone, Copy)]\npub {keyword} {name} {{");
         for field in &record.fields {
-            let mut name = field.name.clone();
-            if is_among(&name, KEYWORDS) {
-                name = self.namer.among(&name, |name| record.fields.iter().any(|f| f.name == name));
-            }
+            let name = field_name(field, record, KEYWORDS);
             line!(self.text, "    pub {name}: {},", self.ty(&field.ty));
         }
         line!(self.text, "}}");
@@ -157,9 +154,7 @@ impl Writer<'_> {
             arguments.push("&mut _status".into());
         }
         line!(self.text, "        let _result = unsafe {{ _function({}) }};", joined(arguments));
-        if let Some((status, set)) = self.header.status()
-            && (function.writes_status || function.result == Type::Named(status.into()))
-        {
+        if let Some((_, set)) = self.header.status_of(function) {
             let status = if function.writes_status { "_status" } else { "_result" };
             let test = if set.errors_are_negative() { "<" } else { "!=" };
             let error = format!("Err(Error::Failed(\"{c_name}\", {status}))");

@@ -1,8 +1,7 @@
 //! `asm` statements.
 
-use libclang::{Cursor, Kind, Position};
+use libclang::{Cursor, Kind, Position, unescape};
 
-use super::expressions::unescape;
 use super::{Lowerer, Question, Result, Syntax, Value};
 use crate::front::ptx::{self, Binding, Class};
 use crate::ir::{Expr, Stmt};

@@ -259,26 +259,5 @@ impl<'u> Lowerer<'u> {
 
 /// The bytes of a string literal, without the final zero.
 pub fn string_bytes(literal: Cursor) -> Result<Vec<u8>> {
-    let spelling = literal.name();
-    let quoted = spelling.strip_prefix("u8").unwrap_or(&spelling);
-    let text = quoted.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-    text.map(unescape).ok_or_else(|| literal.refuse("wide strings are not supported"))
-}
-
-/// The bytes that clang's spelling of a string stands for.
-pub fn unescape(text: &str) -> Vec<u8> {
-    let mut rest = text.bytes();
-    let mut bytes = Vec::new();
-    while let Some(byte) = rest.next() {
-        bytes.push(match (byte, if byte == b'\\' { rest.next() } else { None }) {
-            (_, Some(first @ b'0'..=b'3')) => {
-                rest.by_ref().take(2).fold(first - b'0', |n, digit| n * 8 + (digit & 7))
-            }
-            (_, Some(letter)) => {
-                b"abtnvfr".iter().position(|c| *c == letter).map_or(letter, |index| 7 + index as u8)
-            }
-            (plain, None) => plain,
-        });
-    }
-    bytes
+    literal.string_bytes().ok_or_else(|| literal.refuse("wide strings are not supported"))
 }
