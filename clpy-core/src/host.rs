@@ -51,7 +51,7 @@ pub fn blocking<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     result.expect("the host runs the work it is given")
 }
 
-type Job = Box<dyn FnOnce() + Send>;
+pub(crate) type Job = Box<dyn FnOnce() + Send>;
 
 /// Like [`blocking`], but the host can end the wait. No driver call can be interrupted, so `work`
 /// runs on a helper thread, which is then left to finish it alone.
@@ -80,7 +80,7 @@ pub fn interruptible<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stati
 }
 
 /// A thread that runs what it is sent, until its sender is dropped.
-fn new_helper() -> Option<Sender<Job>> {
+pub(crate) fn new_helper() -> Option<Sender<Job>> {
     let (sender, jobs) = mpsc::channel::<Job>();
     let thread = std::thread::Builder::new().name("clpy helper".into()).stack_size(HELPER_STACK);
     thread.spawn(|| jobs.into_iter().for_each(|job| job())).ok().map(|_| sender)

@@ -114,3 +114,17 @@ def test_other_threads_run_while_one_waits():
     done.set()
     thread.join()
     assert during > 2
+
+
+def test_transfers_are_right_however_many_threads_came_before():
+    small, large = sample(100, "i"), sample(100_000, "i")
+    sums = []
+
+    def work(host):
+        sums.append(int((cp.asarray(host).get() - host).any()) + int(cp.asarray(host).sum()))
+
+    for host in [small] * 300 + [large] * 3:
+        thread = threading.Thread(target=work, args=(host,))
+        thread.start()
+        thread.join()
+    assert sums == [small.sum()] * 300 + [large.sum()] * 3

@@ -7,6 +7,7 @@
 mod buffer;
 mod canary;
 pub(crate) mod clblast;
+mod courier;
 mod forecast;
 mod foreign;
 mod imitation;

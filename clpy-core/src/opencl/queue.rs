@@ -11,7 +11,9 @@ use cl3::event as query;
 use parking_lot::Mutex;
 
 use super::forecast::Forecast;
-use super::{Buffer, Context, Result, Status, call, check, create, failed, handle};
+use super::{
+    Buffer, Context, DeviceKind, Result, Status, call, check, courier, create, failed, handle,
+};
 
 handle!(pub(super) RawQueue, clReleaseCommandQueue);
 handle!(
@@ -27,6 +29,8 @@ pub struct Queue {
     /// A launch of this many work-groups fills the device.
     pub(super) full: usize,
     pub(crate) forecast: Forecast,
+    /// Whether the driver keeps memory for each thread that has enqueued a transfer.
+    remembers_threads: bool,
     /// The launches that may take long. Only its own event tells whether a command failed, as one
     /// does that a watchdog stops, and the others are too many to have one each.
     watched: Mutex<VecDeque<Event>>,
@@ -58,8 +62,30 @@ impl Queue {
 
     pub(super) fn over(raw: RawQueue, context: &Context) -> Self {
         let units = context.device.number(cl3::device::CL_DEVICE_MAX_COMPUTE_UNITS) as usize;
-        let (forecast, watched, failure) = Default::default();
-        Self { raw, full: 8 * units, forecast, watched, failure }
+        let forecast = Forecast::new(context.device.is_discrete());
+        let (watched, failure) = Default::default();
+        let remembers_threads = context.device.kind() == DeviceKind::Cpu
+            && context.device.text(cl3::device::CL_DEVICE_EXTENSIONS).contains("cl_intel_");
+        Self { raw, full: 8 * units, forecast, remembers_threads, watched, failure }
+    }
+
+    fn needs_courier(&self) -> bool {
+        self.remembers_threads && courier::is_needed()
+    }
+
+    /// Enqueues a transfer. `enqueue` gets the queue, the buffer, `host` and a place for the event.
+    fn transfer(
+        &self,
+        buffer: &Buffer,
+        host: *const u8,
+        enqueue: impl FnOnce([*mut c_void; 3], *mut *mut c_void) -> Result<()> + Send + 'static,
+    ) -> Result<Event> {
+        let addresses = [self.raw.0, buffer.0, host as _].map(<*mut _>::expose_provenance);
+        let run = move || {
+            let pointers = addresses.map(std::ptr::with_exposed_provenance_mut);
+            Event::from_call(|event| enqueue(pointers, event))
+        };
+        if self.needs_courier() { courier::run(run) } else { run() }
     }
 
     pub(super) fn watch(&self, launch: &Event) -> Result<()> {
@@ -90,24 +116,22 @@ impl Queue {
 
     /// Sets the first `size` bytes of the buffer.
     pub fn fill(&self, target: &Buffer, size: usize, byte: u8) -> Result<()> {
-        let (queue, pattern) = (self.raw.0, (&raw const byte).cast());
-        call!(clEnqueueFillBuffer(queue, target.0, pattern, 1, 0, size, 0, null(), null_mut()))
+        let filled = self.transfer(target, &raw const byte, move |[queue, target, byte], event| {
+            call!(clEnqueueFillBuffer(queue, target, byte, 1, 0, size, 0, null(), event))
+        });
+        filled.map(drop)
     }
 
     /// Waits for earlier commands, then fills `bytes` from the buffer.
     pub fn read(&self, source: &Buffer, offset: usize, bytes: &mut [u8]) -> Result<()> {
-        let (size, host) = (bytes.len(), bytes.as_mut_ptr().cast());
-        call!(clEnqueueReadBuffer(
-            self.raw.0,
-            source.0,
-            1,
-            offset,
-            size,
-            host,
-            0,
-            null(),
-            null_mut()
-        ))
+        let (size, host) = (bytes.len(), bytes.as_mut_ptr());
+        let enqueue = move |[queue, source, host]: [_; 3], waits, event| {
+            call!(clEnqueueReadBuffer(queue, source, waits, offset, size, host, 0, null(), event))
+        };
+        if self.needs_courier() {
+            return self.transfer(source, host, move |all, event| enqueue(all, 0, event))?.wait();
+        }
+        enqueue([self.raw.0, source.0, host.cast()], 1, null_mut())
     }
 
     /// Starts copying `bytes` into the buffer.
@@ -122,9 +146,9 @@ impl Queue {
 
     /// The caller keeps `bytes` until the event has completed.
     fn enqueue_write(&self, target: &Buffer, offset: usize, bytes: &[u8]) -> Result<Event> {
-        let (queue, size, host) = (self.raw.0, bytes.len(), bytes.as_ptr().cast());
-        Event::from_call(|event| {
-            call!(clEnqueueWriteBuffer(queue, target.0, 0, offset, size, host, 0, null(), event))
+        let size = bytes.len();
+        self.transfer(target, bytes.as_ptr(), move |[queue, target, host], event| {
+            call!(clEnqueueWriteBuffer(queue, target, 0, offset, size, host, 0, null(), event))
         })
     }
 
