@@ -29,7 +29,7 @@ assert not cupyx.scipy.sparse.issparse(cupy.ones(1, "f"))
 
 @pytest.mark.parametrize(
     "path",
-    ["sparse.csr_matrix", "sparse.linalg.cg", "signal.butter", "interpolate.BSpline",
+    ["sparse.csr_matrix", "sparse.linalg.gmres", "signal.butter", "interpolate.BSpline",
      "spatial.distance.cdist", "stats.zscore"],
 )  # fmt: skip
 def test_a_name_that_is_not_built_says_so(path):

@@ -13,11 +13,11 @@ _ROOT = "clpyx.scipy."
 _BUILT = {
     "interpolate": "none",
     "signal": "only the convolutions, the median and Wiener filters, and the windows",
-    "sparse": "none",
+    "sparse": "no matrices, and only cg and spsolve for dense ones",
     "spatial": "none",
     "stats": "only entropy",
 }
-_EMPTY_MODULES = {"interpolate", "sparse.csgraph", "sparse.linalg", "spatial", "spatial.distance"}
+_EMPTY_MODULES = {"interpolate", "sparse.csgraph", "spatial", "spatial.distance"}
 
 
 def _explain(path: str) -> str:

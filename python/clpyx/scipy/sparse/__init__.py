@@ -1,6 +1,7 @@
 """Sparse matrices are not built. Code for dense arrays may still ask whether it was given one."""
 
 from .._unbuilt import missing_names
+from . import linalg as linalg
 
 __all__ = ["issparse", "isspmatrix"]
 
