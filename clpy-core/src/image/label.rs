@@ -64,11 +64,10 @@ pub fn label(mask: &Array, structure: &[bool]) -> Result<(Array, usize)> {
             Pass::Size(leading.len()),
             Pass::Size(neighbours.len()),
         ];
-        kernels.launch(
-            "join_runs",
-            Grid::Tasks(count, bits),
-            &[&packed[..], &own, &sizes].concat(),
-        )?;
+        for is_alone in (0..=usize::from(device.is_cpu())).rev() {
+            let arguments = [&packed[..], &own, &[Pass::Size(is_alone)], &sizes].concat();
+            kernels.launch("join_runs", Grid::Tasks(count, bits), &arguments)?;
+        }
     }
 
     let is_root = ops::EQUAL.apply(&[(&parents).into(), (&numbering()?).into()])?;
@@ -99,5 +98,7 @@ fn earlier_rows(shape: &[usize], structure: &[bool]) -> Vec<[usize; 3]> {
         }
         [distance, sides, links.iter().rev().fold(0, |bits, &link| bits << 1 | usize::from(link))]
     };
-    rows.map(describe).filter(|&[_, _, links]| links != 0).collect()
+    let mut rows: Vec<_> = rows.map(describe).filter(|&[_, _, links]| links != 0).collect();
+    rows.sort_by_key(|&[distance, ..]| -(distance as isize));
+    rows
 }

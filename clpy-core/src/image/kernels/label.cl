@@ -40,9 +40,13 @@ INLINE Run root_of(volatile global Run* parents, Run run) {
     return run;
 }
 
-INLINE void unite(volatile global Run* parents, Run a, Run b) {
+INLINE void unite(volatile global Run* parents, Run a, Run b, bool is_alone) {
     while ((a = root_of(parents, a)) != (b = root_of(parents, b))) {
         const Run later = max(a, b), earlier = min(a, b);
+        if (is_alone) {
+            parents[later] = earlier;
+            return;
+        }
         // If another work-item was first, go on from the parent that it chose.
         if ((a = COMPARE_EXCHANGE(parents + later, later, earlier)) == later) return;
         b = earlier;
@@ -61,12 +65,17 @@ typedef struct {
 // Each bit of a word, moved to the element that it is `shift` further along than.
 #define SHIFTED(word) (shift < 0 ? (word) << 1 : shift > 0 ? (word) >> 1 : (word))
 
-// `table` holds the extents of the `axes` before the last, and then the neighbours.
+// `table` holds the extents of the `axes` before the last, and then the neighbours, furthest first.
+// A CPU launches this twice. While it `is_alone`, a work-item links only the rows that begin in its
+// own stretch of words, which takes no atomics. The second launch makes the other links.
 KERNEL join_runs(global const Word* words, global const Word* starts, global const Run* ends,
                  global Run* parents, global const long* table, long axes, long neighbours,
-                 long rows, long width, long rows_connect) {
+                 long is_alone, long rows, long width, long rows_connect) {
     const long per_row = pieces_of(width, BITS);
+    long done = 0;
     FOR_EACH(word, rows * per_row) {
+        const long passed = done++;
+        if (GROUP == 1 && !is_alone && passed >= (table[axes] + 1) * per_row) break;
         const Word own = words[word];
         if (own == 0) continue;
         long row = word, edges = 0;
@@ -77,7 +86,8 @@ KERNEL join_runs(global const Word* words, global const Word* starts, global con
         }
         for (int k = 0; k < neighbours; k++) {
             const Neighbour neighbour = ((global const Neighbour*)(table + axes))[k];
-            if (neighbour.sides & edges) continue;
+            const bool is_own = GROUP == 1 && passed >= (neighbour.distance + 1) * per_row;
+            if (neighbour.sides & edges || is_own != (bool)is_alone) continue;
             const long other = word - neighbour.distance * per_row;
             const Word facing = words[other], west = column > 0 ? TOP(words[other - 1]) : 0;
             const Word east = column + 1 < per_row ? words[other + 1] << (BITS - 1) : 0;
@@ -92,7 +102,7 @@ KERNEL join_runs(global const Word* words, global const Word* starts, global con
                 for (; touches != 0; touches &= touches - 1) {
                     const int bit = popcount(~touches & (touches - 1)), there = bit + shift;
                     const long holder = other + (there >= BITS) - (there < 0);
-                    unite(parents, RUN_AT(word, bit), RUN_AT(holder, there & (BITS - 1)));
+                    unite(parents, RUN_AT(word, bit), RUN_AT(holder, there & (BITS - 1)), is_own);
                 }
             }
         }
