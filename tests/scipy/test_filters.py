@@ -132,6 +132,31 @@ def test_ranks_along_long_lines(dtype):
         assert_matches(actual, expected)
 
 
+@pytest.mark.parametrize(("name", "ulps"), [("uniform_filter", 64), ("minimum_filter", 0)])
+def test_long_boxes_across_rows(name, ulps):
+    for shape, size in [((700, 45), (101, 1)), ((3, 90, 40), (1, 32, 40)), ((20, 70), (65, 1))]:
+        for mode, origin in (("reflect", 0), ("constant", [(n - 1) // 2 for n in size])):
+            check(name, sample(shape, "d"), size, mode=mode, origin=origin, cval=1, ulps=ulps)
+
+
+@pytest.mark.parametrize("dtype", "Bd")
+def test_ranks_in_windows_of_hundreds(dtype):
+    cases = [((2000,), 401, 0), ((2, 900), 450, 1), ((700, 40), 150, 0), ((30,), 500, 0)]
+    for seed, (shape, size, axis) in enumerate(cases):
+        noise, extents = (
+            sample(shape, dtype, seed),
+            np.where(np.arange(len(shape)) == axis, size, 1),
+        )
+        top = np.where(noise > np.median(noise), np.nan if dtype == "d" else 255, 0).astype(dtype)
+        for x in (noise, top, np.sort(noise, axis), -np.sort(noise, axis)):
+            ordered = np.sort(windows_of(x, tuple(extents), "wrap"))
+            for rank in (1, size // 2, -2):
+                actual = ndimage.rank_filter(cp.asarray(x), rank, size, mode="wrap", axes=axis)
+                assert_matches(actual, ordered[..., rank])
+    check("median_filter", sample((1500,), dtype), 600, mode="constant", cval=3, origin=-77)
+    assert ndimage.median_filter(cp.zeros((0,), dtype), 500).shape == (0,)
+
+
 def test_ranks_of_extreme_values_and_nan():
     x = np.resize([np.nan, -np.inf, 1e-310, np.inf, -0.0, -np.nan, 3.0, -1e308, 2.0], (20, 31))
     integers = np.random.default_rng(0).integers(-(2**63), 2**63 - 1, (20, 31))

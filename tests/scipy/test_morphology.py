@@ -41,6 +41,10 @@ def test_any_number_but_zero_is_in_the_set():
     assert_matches(ours, scipy.ndimage.binary_erosion(x).astype("f"))
 
 
+def test_a_list_can_be_the_structure_of_a_line():
+    check("binary_dilation", blobs((40,), level=0.7), [1, 0, 0, 1])
+
+
 def test_a_shape_stands_for_a_box():
     x = blobs((30, 40), level=0.7)
     for shape, box in ((6, (6, 6)), ((2, 3), (2, 3))):
@@ -59,6 +63,19 @@ def test_iterating_until_nothing_changes(shape):
         check("binary_fill_holes", mask, structure)
     check("binary_fill_holes", mask, axes=-1)
     check("binary_dilation", seeds, iterations=-1, axes=0)
+
+
+@pytest.mark.parametrize("shape", [(900,), (90, 110), (60, 3, 70)])
+def test_many_iterations_from_a_few_seeds(shape):
+    seeds, ndim = np.zeros(shape, bool), len(shape)
+    seeds.flat[[0, seeds.size // 2 + 7, -1]] = True
+    lopsided = footprint_of((4,) * ndim, 1, 0.3)
+    lopsided[(1,) * ndim] = True
+    for structure, origin in [(None, 0), (np.ones((3,) * ndim), 1), (lopsided, -1)]:
+        for iterations, mask in [(19, None), (45, blobs(shape, 1, 0.4)), (120, None)]:
+            options = {"origin": origin, "brute_force": True}
+            check("binary_dilation", seeds, structure, iterations, mask, **options)
+            check("binary_erosion", ~seeds, structure, iterations, mask, border_value=1, **options)
 
 
 def test_iterations_that_never_settle_are_refused():

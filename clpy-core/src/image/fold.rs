@@ -1,13 +1,13 @@
 //! Filters that merge the taps of a window: weighted sums, means, minima and maxima.
 
 use super::Window;
-use super::tiling::Needs;
+use super::tiling::{Needs, SHORTEST_ROW};
 use super::window::{Filter, conversion};
 use crate::error::bail;
 use crate::ops::{self, Ufunc};
 use crate::primitives::binary_loop;
 use crate::template::{Define, Template, template};
-use crate::{Array, DType, Result, Scalar};
+use crate::{Array, DType, Result, Scalar, layout};
 
 static FOLD: Template = template!("fold" sharing "wide" using "boundary", "tiles");
 
@@ -56,7 +56,11 @@ impl Window {
             bail!(Type, "Complex output type not supported");
         }
         let is_mean = matches!(fold, Fold::Mean);
+        // Blocks add one tap after another, which float32 is too coarse for.
+        let is_in_blocks =
+            weights.is_none() && self.is_long_column(image) && (!is_mean || work == DType::Float64);
         let (levels, taps) = match weights {
+            None if is_in_blocks => (1, vec![(1, 0)]),
             Some(_) => (0, self.taps.iter().map(|&tap| (0, tap)).collect()),
             None => self.cheapest_cover(!is_mean),
         };
@@ -77,6 +81,7 @@ impl Window {
         let count = self.taps.len() as isize;
         let settings = match fold {
             Fold::PairedProducts { is_odd, .. } => [count - 1, if is_odd { -1 } else { 1 }, 0],
+            _ if is_in_blocks => [-1, tiling.distance(1) as isize, count],
             _ => [levels as isize, tiling.distance(1) as isize, count],
         };
         let distance = |(level, tap)| level * tiling.plane() + tiling.distance(tap);
@@ -101,11 +106,17 @@ impl Window {
         if (is_paired || matches!(fold, Fold::Mean)) && !work.is_plain_float() {
             bail!(Type, "this filter works in float32 or float64, not {work}");
         }
-        let size: usize = self.sweeps.iter().map(|sweep| sweep.extent).product();
-        if is_paired && 2 * self.taps[0] + 1 != size {
+        if is_paired && 2 * self.taps[0] + 1 != self.size() {
             bail!(Value, "the first of paired taps must be the window's centre");
         }
         Ok(())
+    }
+
+    /// Whether a CPU has a long line of taps, each in another row of the tile.
+    fn is_long_column(&self, image: &Array) -> bool {
+        let has_rows = |axis| layout::size(&image.shape()[axis + 1..]) >= SHORTEST_ROW;
+        let is_long = self.taps.len() >= 4 * PLANE_COST;
+        image.device().is_cpu() && is_long && self.line_axis().is_some_and(has_rows)
     }
 
     /// The number of planes above the first, and the taps on them, as `(level, position)`, that
@@ -115,12 +126,14 @@ impl Window {
         let row = row.unwrap_or(1);
         let mut taps = self.taps.clone();
         taps.sort_unstable();
-        let runs = taps.chunk_by(|&a, &b| a + 1 == b && b % row != 0);
+        let runs: Vec<_> = taps.chunk_by(|&a, &b| a + 1 == b && b % row != 0).collect();
         let cover = |levels| {
-            let taps = runs.clone().flat_map(|run| cover(run[0], run.len(), levels, may_overlap));
+            let taps = runs.iter().flat_map(|run| cover(run[0], run.len(), levels, may_overlap));
             (levels, taps.collect::<Vec<_>>())
         };
-        let covers = (0..=row.ilog(RADIX) as usize).map(cover);
+        // Three planes short of the longest run, one more always saves more taps than it costs.
+        let most = runs.iter().map(|run| run.len()).max().unwrap_or(1).ilog(RADIX) as usize;
+        let covers = (most.saturating_sub(2)..=most).map(cover);
         covers.min_by_key(|(levels, taps)| taps.len() + PLANE_COST * levels).unwrap_or_default()
     }
 }

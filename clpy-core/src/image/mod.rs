@@ -3,7 +3,9 @@
 mod boundary;
 mod distance;
 mod fold;
+mod front;
 mod label;
+mod long_rank;
 mod numbers;
 mod prefilter;
 mod rank;
@@ -16,6 +18,7 @@ mod window;
 pub use boundary::Boundary;
 pub use distance::lower_envelope;
 pub use fold::Fold;
+pub use front::advance_front;
 pub use label::label;
 pub use prefilter::spline_filter;
 pub use rescale::Stretch;

@@ -28,13 +28,14 @@ impl Window {
         if rank >= count {
             bail!(Value, "a window of {count} elements has none of rank {rank}");
         }
+        if let Some(axis) = self.long_axis(image) {
+            return self.rank_by_sorting(image, axis, rank, fill);
+        }
         let keys = Keys::of(image.dtype());
         let reach = rank.max(count - 1 - rank);
         let network = NETWORKS.iter().find(|(wires, _)| reach <= wires / 2);
         let (wires, steps) = network.map_or((0, ""), |(wires, steps)| (*wires, steps));
-        let extents = self.sweeps.iter().map(|sweep| sweep.extent);
-        let is_row =
-            extents.clone().next_back() == Some(count) && extents.product::<usize>() == count;
+        let is_row = self.line_axis().is_some_and(|axis| axis + 1 == self.sweeps.len());
         let is_line = is_row && network.is_none() && image.device().is_cpu();
         let needs = Needs {
             dtype: keys.dtype(),

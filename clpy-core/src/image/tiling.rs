@@ -117,7 +117,9 @@ impl Tiling {
                 next.axes[k].tile = (2 * axis.tile).min(axis.sweep.results);
                 let is_wasteful = axis.halo > axis.tile || self.tile_size() < 4 * self.group;
                 let fits = next.bytes() <= if is_wasteful { most } else { usual };
-                let is_shared = next.tile_size() <= share;
+                // Balance is worth less than not staging the same halo many times.
+                let is_mostly_halo = self.group == 1 && 2 * axis.halo > axis.tile;
+                let is_shared = next.tile_size() <= if is_mostly_halo { 8 * share } else { share };
                 (axis.tile < axis.sweep.results && fits && is_shared).then_some((waste(k), next))
             };
             match (0..=last).filter_map(doubled).max_by(|a, b| a.0.total_cmp(&b.0)) {
@@ -181,12 +183,12 @@ impl Tiling {
     }
 
     pub fn groups(&self, device: &Device) -> usize {
-        let affordable = ((1 << 28) / self.bytes()).max(device.capabilities().compute_units.min(4));
-        self.tiles().min(if self.is_local {
-            1 << 20
-        } else {
-            device.enough_groups().min(affordable)
-        })
+        let units = device.capabilities().compute_units;
+        let affordable = ((1 << 28) / self.bytes()).max(units.min(4));
+        // A core that keeps to one large room finds it in its cache.
+        let is_large = device.is_cpu() && self.bytes() > device.capabilities().cache_bytes;
+        let wanted = if is_large { units } else { device.enough_groups() };
+        self.tiles().min(if self.is_local { 1 << 20 } else { wanted.min(affordable) })
     }
 
     /// How far a position in the window lies from its corner, in the staged tile.

@@ -107,6 +107,17 @@ impl Window {
         filter(&turned, &image.transpose(&there)?)?.transpose(&back)?.contiguous()
     }
 
+    /// The axis along which all the taps lie, if they leave no gap.
+    pub(super) fn line_axis(&self) -> Option<usize> {
+        let count = self.taps.len();
+        self.sweeps.iter().rposition(|sweep| sweep.extent == count).filter(|_| self.size() == count)
+    }
+
+    /// The number of positions in the box.
+    pub(super) fn size(&self) -> usize {
+        self.sweeps.iter().map(|sweep| sweep.extent).product()
+    }
+
     fn shape(&self) -> Vec<usize> {
         self.sweeps.iter().map(|sweep| sweep.results).collect()
     }

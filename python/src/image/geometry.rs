@@ -8,7 +8,7 @@ use crate::errors::Result;
 use crate::ndarray::NdArray;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, spline_filter, label, lower_envelope);
+    crate::add_functions!(module, spline_filter, label, advance_front, lower_envelope);
     module.add_class::<Spline>()
 }
 
@@ -88,6 +88,19 @@ fn spline_filter(
 fn label(mask: PyRef<NdArray>, structure: Vec<bool>) -> Result<(NdArray, usize)> {
     let (labels, count) = image::label(&mask.array, &structure)?;
     Ok((NdArray::result(mask.py(), labels)?, count))
+}
+
+#[pyfunction]
+fn advance_front(
+    open: PyRef<NdArray>,
+    front: PyRef<NdArray>,
+    offsets: PyRef<NdArray>,
+    steps: usize,
+    most_visits: usize,
+) -> Result<(NdArray, usize)> {
+    let (left, taken) =
+        image::advance_front(&open.array, &front.array, &offsets.array, steps, most_visits)?;
+    Ok((NdArray::result(open.py(), left)?, taken))
 }
 
 #[pyfunction]

@@ -11,8 +11,30 @@
 #define STEP ((int)frame.settings[1])
 #define WINDOW_SIZE ((Work)(int)frame.settings[2])
 
+// With negative LEVELS, a CPU puts whole windows on plane 1, by van Herk's method: in blocks as long
+// as the window, each is the end of one block and the start of the next. STEP is whole vectors.
+INLINE void merge_in_blocks(Frame frame, Staged* staged) {
+    const long step = STEP, block = frame.settings[2] * step;
+    Staged* windows = staged + frame.plane;
+    for (long first = 0, end = block; first < frame.plane; first = end, end += block) {
+        for (long x = end - LANES; x >= first && end <= frame.plane; x -= LANES) {
+            Vector rest = LOAD(staged + x);
+            if (x + step < end) rest = merged(rest, LOAD(windows + x + step));
+            STORE(rest, windows + x);
+        }
+        for (long x = first; x < min(end - step, frame.plane) && first > 0; x += LANES) {
+            Vector start = LOAD(staged + x);
+            if (x - step >= first) start = merged(LOAD(staged + x - step), start);
+            STORE(start, staged + x);
+            Staged* window = windows + x + step - block;
+            STORE(merged(LOAD(window), start), window);
+        }
+    }
+}
+
 INLINE void prepare(Frame frame, Staged* staged) {
 #if !IS_WEIGHTED
+    if (GROUP == 1 && LEVELS < 0) merge_in_blocks(frame, staged);
     int step = STEP, count = frame.plane;
     for (int level = 0; level < LEVELS; level++, step *= 4, staged += frame.plane) {
         count -= 3 * step;

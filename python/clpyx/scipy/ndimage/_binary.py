@@ -1,7 +1,7 @@
 """Morphology of sets: every element that is not zero belongs to one."""
 
-import itertools
 import operator
+import sys
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -10,7 +10,7 @@ import numpy
 import clpy
 from clpy import ndarray
 from clpy._arguments import device_array
-from clpy._native import Window
+from clpy._native import Window, advance_front
 from clpy._typing import Axes
 
 from ._arguments import (
@@ -46,7 +46,9 @@ def _structure_from(structure: Any, count: int) -> HostArray:
     """As in CuPy, an integer or a flat sequence is the shape of a box."""
     if structure is None:
         return neighbourhood(count, 1)
-    if not isinstance(structure, ndarray | numpy.ndarray) and numpy.ndim(structure) <= 1:
+    is_flat = not isinstance(structure, ndarray | numpy.ndarray) and numpy.ndim(structure) <= 1
+    # For one axis, several numbers can only be the structure itself.
+    if is_flat and not (count == 1 and numpy.size(structure) > 1):
         return numpy.ones(for_each_axis(structure, count, "structure"), bool)
     return on_host(structure, bool)
 
@@ -64,6 +66,7 @@ class _Step:
             raise RuntimeError("structure must not be empty")
         self.origins = spread(for_each_axis(origin, len(chosen), "origin"), chosen, input.ndim, 0)
         self.is_any = is_any
+        self.centre = numpy.array(self.structure.shape, int) // 2 + numpy.array(self.origins, int)
         sweeps = [
             (extent, -(extent // 2) - int(origin), length, "constant")
             for extent, origin, length in zip(
@@ -91,6 +94,28 @@ class _Step:
         padded = numpy.pad(self.structure, [(int(extent == 1),) for extent in shape])
         is_mutual = padded[(1,) * len(shape)] and (padded == numpy.flip(padded)).all()
         return padded if is_mutual else None
+
+    def along_front(
+        self, x: ndarray, changed: ndarray, mask: ndarray | None, steps: int
+    ) -> tuple[ndarray, int]:
+        """Takes up to `steps` more, for as long as the neighbours of what `changed` are few.
+
+        That needs a structure which holds its centre, so that an element changes only once.
+        """
+        moves = self.centre - numpy.argwhere(self.structure)
+        is_moved = moves.any(axis=1)
+        most_visits = x.size // 2
+        if is_moved.all() or int(clpy.count_nonzero(changed)) * len(moves) > most_visits // 2:
+            return x, 0
+        # A closed margin keeps a move from running into the next row.
+        margins = [(0, 0), *((0, int(reach)) for reach in abs(moves).max(axis=0)[1:])]
+        can_change = x != self.is_any if mask is None else mask & (x != self.is_any)
+        was_open = clpy.pad(can_change, margins)
+        front = clpy.flatnonzero(clpy.pad(changed, margins))
+        strides = numpy.cumprod([1, *was_open.shape[:0:-1]])[::-1]
+        offsets = clpy.asarray(moves[is_moved] @ strides, "q")
+        is_open, taken = advance_front(was_open, front, offsets, steps, most_visits)
+        return x ^ can_change ^ is_open[tuple(map(slice, x.shape))], taken
 
 
 def _dilation(input: ndarray, structure: Any, origin: Integers, axes: Axes) -> _Step:
@@ -122,18 +147,24 @@ def _repeated(step: _Step, input: ndarray, iterations: int, mask: Any, border: A
         mask = clpy.ones(x.shape, bool) if mask is None else mask
         return _flooded(x, mask, neighbours) if step.is_any else ~_flooded(~x, mask, neighbours)
 
-    landmark = x
-    for done in itertools.count(1) if iterations < 1 else range(1, iterations):
+    is_cpu = clpy.cuda.Device().capabilities["schedule"] == "cpu"
+    left = (iterations if 1 <= iterations < sys.maxsize else sys.maxsize) - 1
+    landmark, passes = x, 0
+    while left:
         before, x = x, step(x, bool(border), mask)
-        if done % _STEPS_BETWEEN_CHECKS:
+        left, passes = left - 1, passes + 1
+        if passes % _STEPS_BETWEEN_CHECKS:
             continue
-        if (x == before).all():
+        if not (changed := x != before).any():
             break
         # A structure without its centre may go round in a cycle, which comes back to a landmark.
         if iterations < 1 and (x == landmark).all():
             raise RuntimeError("the iterations never settle with this structure; give their number")
-        if done.bit_count() == 1:
+        if passes.bit_count() == 1:
             landmark = x
+        if is_cpu and left > _STEPS_BETWEEN_CHECKS:
+            x, taken = step.along_front(x, changed, mask, left)
+            left -= taken
     return x
 
 

@@ -217,7 +217,7 @@ def convolve1d(
 
 def _mean(window: Window, size: int) -> Pass:
     def apply(image: ndarray, cval: float, dtype: Type) -> ndarray:
-        # The kernel adds in a tree, so the number of terms costs no accuracy.
+        # In float32 the kernel adds in a tree, so the number of terms costs no accuracy.
         is_exact = kind_of(dtype) != "f" and sums_exactly(image.dtype, size, cval, 20)
         work = SINGLE if is_exact else summing_dtype(image.dtype, dtype, 1)
         return window.mean(image, work.type(cval), dtype)
