@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _native
 from ._arguments import device_array
+from ._records.layout import is_records
 
 API_VERSION = 1
 _MAX_DIMS, _MAX_ARRAYS = 64, 16
@@ -30,7 +31,7 @@ def borrow(version: int, memory: memoryview, modes: str, arrays: tuple[Any, ...]
     if modes.strip("rw") or len(modes) > _MAX_ARRAYS:
         raise ValueError(f"modes must be up to {_MAX_ARRAYS} of the letters r and w, not {modes!r}")
     for a in arrays:
-        if device_array(a).dtype.kind == "V" and a.dtype.char != "E":
+        if is_records(device_array(a).dtype):
             raise TypeError(f"an array of {a.dtype} cannot be lent; pass a view of its bytes")
     loan = _native.Loan([(a, mode == "w") for a, mode in zip(arrays, modes, strict=True)])
     _LOAN.pack_into(memory, 0, 0, *_native.opencl_handles())

@@ -1,17 +1,15 @@
 """Interprets a Python function of scalars for all the elements of arrays in lockstep.
 
 A value is an array, which holds one number for each element, or an ordinary object that all
-elements share. A mask says which elements are running: it is a boolean array, or a plain bool.
-Both sides of a branch run, each under its mask, so everything fuses but the test of a loop.
+elements share. Both sides of a branch run, each under its mask, so everything fuses but the
+test of a loop.
 """
 
 import ast
 import builtins
 import functools
 import inspect
-import math
 import operator
-import sys
 from collections import ChainMap
 from collections.abc import Callable
 from types import CodeType, FunctionType
@@ -19,12 +17,11 @@ from typing import Any
 
 import numpy
 
-from .._arguments import check_casts, inexact
-from .._elementwise import where
+from .._arguments import check_casts
 from .._logic import iscomplexobj
 from .._native import ndarray, result_type, ufunc
-
-Mask = Any
+from .counterparts import counterpart_of
+from .masks import UNSET, Mask, both, either, has_any, merged, negated, truth
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -51,41 +48,6 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Is: operator.is_,
     ast.IsNot: operator.is_not,
 }
-_NUMBERS = (ndarray, int, float, complex, numpy.number, numpy.bool)
-_UNSET: Any = object()
-
-
-def _truth(value: Any) -> Mask:
-    return value.astype(bool, copy=False) if isinstance(value, ndarray) else bool(value)
-
-
-def _not(mask: Mask) -> Mask:
-    return ~mask if isinstance(mask, ndarray) else not mask
-
-
-def _both(first: Mask, second: Mask) -> Mask:
-    if not isinstance(first, ndarray):
-        return second if first else False
-    return first & second if isinstance(second, ndarray) else first if second else False
-
-
-def _either(first: Mask, second: Mask) -> Mask:
-    if not isinstance(first, ndarray):
-        return True if first else second
-    return first | second if isinstance(second, ndarray) else True if second else first
-
-
-def _merged(mask: Mask, new: Any, old: Any) -> Any:
-    """`new` for the elements under `mask`, and `old` for the others."""
-    if not isinstance(mask, ndarray):
-        return new if mask else old
-    if isinstance(new, tuple) and (old is _UNSET or isinstance(old, tuple)):
-        olds: Any = [old] * len(new) if old is _UNSET else old
-        if len(olds) == len(new):
-            return tuple(_merged(mask, *pair) for pair in zip(new, olds, strict=True))
-    if not (isinstance(new, _NUMBERS) and (old is _UNSET or isinstance(old, _NUMBERS))):
-        raise TypeError(f"only numbers can depend on the elements, and {new!r} would")
-    return new if old is _UNSET or old is new else where(mask, new, old)
 
 
 @functools.cache
@@ -107,38 +69,6 @@ def _definition(code: CodeType) -> ast.FunctionDef | ast.Lambda:
     return found[0]
 
 
-def _on_device(function: Any) -> Callable[..., Any]:
-    """The counterpart, for arrays, of a function or type that is not written in Python."""
-    if function in (bool, int, float, complex) or (
-        isinstance(function, type) and issubclass(function, numpy.generic)
-    ):
-        return lambda x: x.astype(function)
-    if function in (builtins.max, builtins.min):
-        beats = operator.gt if function is builtins.max else operator.lt
-        return lambda *values: functools.reduce(lambda a, b: where(beats(b, a), b, a), values)
-    if function is builtins.round:
-        return lambda x, digits=None: x.round().astype(int) if digits is None else x.round(digits)
-    # Not by `__module__`: from Python 3.15, some of them are defined in `math.integer`.
-    if getattr(math, getattr(function, "__name__", ""), _UNSET) is not function:
-        return function
-    counterpart = getattr(sys.modules["clpy"], function.__name__, None)
-    # IEEE's remainder is not NumPy's.
-    if not isinstance(counterpart, ufunc) or function is math.remainder:
-        raise NotImplementedError(f"vectorize does not support math.{function.__name__}")
-    if function in (math.floor, math.ceil, math.trunc):
-        return lambda x: counterpart(x).astype(int)
-    if function in (math.gcd, math.lcm):
-        return counterpart
-
-    def apply(*values: Any) -> Any:
-        # A ufunc would take a further argument, such as the base of a logarithm, as its output.
-        if len(values) != counterpart.nin:
-            raise NotImplementedError(f"math.{function.__name__} needs {counterpart.nin} arguments")
-        return counterpart(*(inexact(x) if isinstance(x, ndarray) else x for x in values))
-
-    return apply
-
-
 def call(
     function: Any, arguments: list[Any], keywords: dict[str, Any], caller: "_Frame | None" = None
 ) -> Any:
@@ -149,24 +79,20 @@ def call(
         check_casts([result_type(*arguments)], keywords["dtype"], "same_kind")
     package = (getattr(function, "__module__", None) or "").partition(".")[0]
     if not isinstance(function, FunctionType) or package in ("clpy", "numpy"):
-        return _on_device(function)(*arguments, **keywords)
+        return counterpart_of(function)(*arguments, **keywords)
     bound = inspect.signature(function, follow_wrapped=False).bind(*arguments, **keywords)
     bound.apply_defaults()
     frame, node = _Frame(function, bound.arguments, caller), _definition(function.__code__)
     if isinstance(node, ast.Lambda):
         return frame.value(node.body)
     frame.run(node.body)
-    if frame.active is not False and _any(frame.active):
+    if frame.active is not False and has_any(frame.active):
         raise TypeError(f"{function.__name__} ends without returning a value")
     return frame.result
 
 
 def _varies(value: Any) -> bool:
     return any(map(_varies, value)) if isinstance(value, tuple) else isinstance(value, ndarray)
-
-
-def _any(mask: Mask) -> bool:
-    return bool(mask.any() if isinstance(mask, ndarray) else mask)
 
 
 class _Frame:
@@ -185,7 +111,7 @@ class _Frame:
         self.scope = ChainMap(self.variables, closure, function.__globals__, vars(builtins))
         self.filename = function.__code__.co_filename
         self.active: Mask = caller.active if caller else True
-        self.result: Any = _UNSET
+        self.result: Any = UNSET
         self.broken: Mask = False
         self.continued: Mask = False
 
@@ -194,8 +120,8 @@ class _Frame:
         return NotImplementedError(f"{self.filename}:{node.lineno}: vectorize cannot run `{text}`")
 
     def _under(self, mask: Mask, node: ast.expr) -> Any:
-        outer, self.active = self.active, _both(self.active, mask)
-        value = self.value(node) if mask is not False else _UNSET
+        outer, self.active = self.active, both(self.active, mask)
+        value = self.value(node) if mask is not False else UNSET
         self.active = outer
         return value
 
@@ -216,7 +142,7 @@ class _Frame:
             case ast.Subscript(owner, index) if not isinstance(self.value(owner), ndarray):
                 return self.value(owner)[self.value(index)]
             case ast.UnaryOp(ast.Not(), operand):
-                return _not(_truth(self.value(operand)))
+                return negated(truth(self.value(operand)))
             case ast.UnaryOp(op, operand):
                 return _OPERATORS[type(op)](self.value(operand))
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
@@ -224,16 +150,16 @@ class _Frame:
             case ast.Compare(left, ops, rest) if all(type(op) in _OPERATORS for op in ops):
                 values = [self.value(each) for each in (left, *rest)]
                 tests = map(_compared, ops, values, values[1:])
-                return functools.reduce(_both, tests)
+                return functools.reduce(both, tests)
             case ast.BoolOp(op, [first, *rest]):
                 value = self.value(first)
                 for each in rest:
-                    goes_on = _truth(value) if isinstance(op, ast.And) else _not(_truth(value))
-                    value = _merged(goes_on, self._under(goes_on, each), value)
+                    goes_on = truth(value) if isinstance(op, ast.And) else negated(truth(value))
+                    value = merged(goes_on, self._under(goes_on, each), value)
                 return value
             case ast.IfExp(test, body, orelse):
-                mask = _truth(self.value(test))
-                return _chosen(mask, self._under(mask, body), self._under(_not(mask), orelse))
+                mask = truth(self.value(test))
+                return _chosen(mask, self._under(mask, body), self._under(negated(mask), orelse))
             case ast.Call(function, arguments, keywords) if all(each.arg for each in keywords):
                 named = {str(each.arg): self.value(each.value) for each in keywords}
                 return call(self.value(function), [*map(self.value, arguments)], named, self)
@@ -242,10 +168,10 @@ class _Frame:
     def assign(self, target: ast.expr, value: Any) -> None:
         match target:
             case ast.Name(name):
-                old = self.variables.get(name, _UNSET)
-                if old is not _UNSET and isinstance(old, tuple) != isinstance(value, tuple):
+                old = self.variables.get(name, UNSET)
+                if old is not UNSET and isinstance(old, tuple) != isinstance(value, tuple):
                     raise TypeError(f"Data type mismatch of variable: {name} is at times a tuple")
-                self.variables[name] = _merged(self.active, value, old)
+                self.variables[name] = merged(self.active, value, old)
             case ast.Tuple(targets) if isinstance(value, tuple):
                 for each, item in zip(targets, value, strict=True):
                     self.assign(each, item)
@@ -272,16 +198,16 @@ class _Frame:
                     target, self.value(ast.copy_location(ast.BinOp(target, op, source), node))
                 )
             case ast.Return(source) if source:
-                self.result = _merged(self.active, self.value(source), self.result)
+                self.result = merged(self.active, self.value(source), self.result)
                 self.active = False
             case ast.Break():
-                self.broken, self.active = _either(self.broken, self.active), False
+                self.broken, self.active = either(self.broken, self.active), False
             case ast.Continue():
-                self.continued, self.active = _either(self.continued, self.active), False
+                self.continued, self.active = either(self.continued, self.active), False
             case ast.If(test, body, orelse):
-                self._branch(_truth(self.value(test)), body, orelse)
+                self._branch(truth(self.value(test)), body, orelse)
             case ast.While(test, body, []):
-                self._loop(lambda: _truth(self.value(test)), body)
+                self._loop(lambda: truth(self.value(test)), body)
             case ast.For(target, ast.Call(function, bounds, []), body, []) if (
                 self.value(function) is range
             ):
@@ -291,26 +217,26 @@ class _Frame:
 
     def _branch(self, mask: Mask, body: list[ast.stmt], orelse: list[ast.stmt]) -> None:
         before, entering, leaving = self.active, [], []
-        for condition, statements in ((mask, body), (_not(mask), orelse)):
-            self.active = _both(before, condition)
+        for condition, statements in ((mask, body), (negated(mask), orelse)):
+            self.active = both(before, condition)
             entering.append(self.active)
             self.run(statements)
             leaving.append(self.active)
         nobody_left = all(map(operator.is_, entering, leaving))
-        self.active = before if nobody_left else _either(*leaving)
+        self.active = before if nobody_left else either(*leaving)
 
     def _loop(self, goes_on: Callable[[], Mask], body: list[ast.stmt]) -> None:
         outer, self.broken = (self.broken, self.continued), False
         while self.active is not False:
             mask = goes_on()
             if mask is not True:
-                self.broken = _either(self.broken, _both(self.active, _not(mask)))
-                self.active = _both(self.active, mask)
-            if not _any(self.active):
+                self.broken = either(self.broken, both(self.active, negated(mask)))
+                self.active = both(self.active, mask)
+            if not has_any(self.active):
                 break
             self.continued = False
             self.run(body)
-            self.active = _either(self.active, self.continued)
+            self.active = either(self.active, self.continued)
         self.active, (self.broken, self.continued) = self.broken, outer
 
     def _count(self, target: ast.expr, bounds: list[Any], body: list[ast.stmt]) -> None:
@@ -321,8 +247,8 @@ class _Frame:
 
         def advance() -> Mask:
             nonlocal position
-            mask = _either(_both(step > 0, position < stop), _both(step < 0, position > stop))
-            outer, self.active = self.active, _both(self.active, mask)
+            mask = either(both(step > 0, position < stop), both(step < 0, position > stop))
+            outer, self.active = self.active, both(self.active, mask)
             self.assign(target, position)
             self.active, position = outer, position + step
             return mask
@@ -342,4 +268,4 @@ def _chosen(mask: Mask, yes: Any, no: Any) -> Any:
     dtypes = {value.dtype for value in (yes, no) if isinstance(value, ndarray | numpy.generic)}
     if isinstance(mask, ndarray) and len(dtypes) > 1:
         raise TypeError(f"the two sides of a conditional are {yes.dtype} and {no.dtype}")
-    return _merged(mask, yes, no)
+    return merged(mask, yes, no)

@@ -9,6 +9,7 @@ import numpy
 from .._creation import asarray, full
 from .._native import ndarray
 from .._typing import DType
+from .masks import NUMBERS
 
 __all__ = ["vectorize"]
 
@@ -49,6 +50,6 @@ class vectorize:
 
 
 def _result(shape: tuple[int, ...], value: Any, dtype: DType) -> ndarray:
-    if not isinstance(value, ndarray | int | float | complex | numpy.number | numpy.bool):
+    if not isinstance(value, NUMBERS):
         raise TypeError(f"a vectorized function must return numbers, not {value!r}")
     return full(shape, value, dtype)

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 
-import numpy
-
 from .._arguments import device_array, integers
 from .._creation import asarray, meshgrid, ones, tri
 from .._index_maps import dense_steps
-from .._native import ndarray, ufunc
+from .._native import ndarray
+from .._selection.taking import limited
 from .._typing import ArrayLike, Shape
 
 __all__ = [
@@ -23,8 +22,6 @@ __all__ = [
 ]
 
 Indices = tuple[ndarray, ...]
-
-_clip = ufunc("clip")
 
 
 def ix_(*args: ArrayLike) -> Indices:
@@ -82,14 +79,11 @@ def _place_values(dims: tuple[int, ...], order: str | None) -> list[int]:
 
 
 def _within(index: ndarray, extent: int, mode: str) -> ndarray:
-    if not numpy.can_cast(device_array(index).dtype, int, "same_kind"):
-        raise TypeError(f"indices must be integers, not {index.dtype}")
-    if mode not in ("raise", "wrap", "clip"):
-        raise ValueError(f"mode must be 'raise', 'wrap' or 'clip', not {mode!r}")
-    index = index.astype(int, copy=False)
-    if (mode == "raise" or extent == 0) and ((index < 0) | (index >= extent)).any():
-        raise ValueError(f"an index is out of bounds for {extent} elements")
-    return index % extent if mode == "wrap" else _clip(index, 0, extent - 1)
+    error = ValueError(f"an index is out of bounds for {extent} elements")
+    index = limited(device_array(index), 0, extent, mode, error)
+    if extent == 0 and index.size:
+        raise error
+    return index % extent if mode == "wrap" else index
 
 
 def ravel_multi_index(

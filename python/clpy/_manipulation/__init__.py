@@ -2,9 +2,9 @@
 
 from .axes import *
 from .broadcasting import *
+from .copying import *
 from .editing import *
 from .joining import *
-from .kind import *
 from .padding import *
 from .rearranging import *
 from .splitting import *
