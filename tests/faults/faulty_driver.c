@@ -9,7 +9,7 @@
 
 #define REAL(name) ((__typeof__(&name))dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), #name))
 
-static char chosen[64];
+static char chosen[64], refused[64];
 static atomic_int countdown, code, builds_wait, untold;
 static cl_event stopped, gate;
 
@@ -23,6 +23,15 @@ void fail(const char *name, int after, int with) {
 
 // Ends that, and tells whether the call was reached.
 int disarm(void) { return atomic_exchange(&countdown, 0) <= 0; }
+
+// Makes every source that holds this text fail to build.
+void refuse(const char *text) { strcpy(refused, text); }
+
+static int is_refused(cl_program program) {
+    static _Thread_local char source[1 << 20];
+    return *refused && !clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL)
+        && strstr(source, refused);
+}
 
 void hold_builds(int hold) { builds_wait = hold; }
 
@@ -50,6 +59,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
                       const char *options, void (*notify)(cl_program, void *), void *data) {
     while (builds_wait) usleep(1000);
+    if (is_refused(program)) return CL_BUILD_PROGRAM_FAILURE;
     return REFUSABLE(clBuildProgram, program, count, devices, options, notify, data);
 }
 

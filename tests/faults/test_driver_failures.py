@@ -82,3 +82,45 @@ def test_a_launch_that_a_watchdog_stopped_is_noticed_from_another_stream(run_wit
             print("raised")
         """
     assert run_with_faults(code) == "raised"
+
+
+@pytest.mark.parametrize("refused", ["void sequence", "void interpreter"])
+def test_jobs_run_alone_where_a_shared_kernel_does_not_build(run_with_faults, tmp_path, refused):
+    code = f"""
+        def program(xp, table, line):
+            for _ in range(1000):
+                line = (line + line[::-1] + 1) % 1000
+            table = table - table.max(axis=1, keepdims=True)
+            return table + table.sum(axis=1, keepdims=True) + line
+
+        driver.refuse({refused.encode()})
+        arrays = np.arange(1 << 22, dtype="i").reshape(-1, 64) % 1001, np.arange(64, dtype="i")
+        with cp.profile() as profile:
+            result = program(cp, *map(cp.asarray, arrays)).get()
+        np.testing.assert_array_equal(result, program(np, *arrays))
+        print(*{{kernel.name.split("_")[0] for kernel in profile.kernels}})
+        """
+    kinds = run_with_faults(code, CLPY_CACHE_DIR=tmp_path).split()
+    assert "fused" in kinds and refused.split()[1] not in kinds
+
+
+def test_a_product_changes_method_where_its_kernel_does_not_build(run_with_faults, tmp_path):
+    code = """
+        def multiply(dtype, refused):
+            a = (np.arange(40 * 48).reshape(40, 48) % 7).astype(dtype)
+            x = cp.asarray(a)
+            driver.refuse(refused)
+            with cp.profile() as profile:
+                np.testing.assert_array_equal((x @ x.T).get(), a @ a.T)
+            return {kernel.name for kernel in profile.kernels}
+
+        cp.ones((40, 48), "e") @ cp.ones((48, 40), "e")
+        print("product" in multiply("e", b"on_matrix_units"))
+        print("product" in multiply("i", b"#define DEPTH 16"))
+        try:
+            multiply("l", b"#define NAME product")
+        except RuntimeError as error:
+            print("clBuildProgram" in str(error))
+        """
+    options = {"CLPY_BLAS": "matrix_units", "CLPY_MASK": masked("schedule=gpu")}
+    assert run_with_faults(code, CLPY_CACHE_DIR=tmp_path, **options).split() == ["True"] * 3

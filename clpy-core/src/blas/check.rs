@@ -15,13 +15,18 @@ type Subject = (usize, Method, DType);
 
 static VERDICTS: LazyLock<Mutex<FxHashMap<Subject, bool>>> = LazyLock::new(Mutex::default);
 
+/// The portable kernels serve all the dtypes that have the same sums.
+fn subject(device: &Device, method: Method, dtype: DType) -> Subject {
+    (device.number(), method, if is_portable(method) { sum_dtype(dtype) } else { dtype })
+}
+
 pub fn is_sound(device: &Device, method: Method, dtype: DType) -> Result<bool> {
-    if is_portable(method) {
-        return Ok(true);
-    }
-    let key = (device.number(), method, dtype);
+    let key = subject(device, method, dtype);
     if let Some(&verdict) = VERDICTS.lock().get(&key) {
         return Ok(verdict);
+    }
+    if is_portable(method) {
+        return Ok(true);
     }
     let verdict = match agrees(device, method, dtype) {
         // This says nothing about the method.
@@ -31,6 +36,16 @@ pub fn is_sound(device: &Device, method: Method, dtype: DType) -> Result<bool> {
     };
     VERDICTS.lock().insert(key, verdict);
     Ok(verdict)
+}
+
+/// Gives up a method whose kernel did not build, unless it is the last resort.
+pub fn withdraw(device: &Device, method: Method, dtype: DType) -> Result<bool> {
+    let last = Method::candidates(device, dtype)?.into_iter().rfind(|&other| is_portable(other));
+    let has_other = last.is_some_and(|last| last != method);
+    if has_other {
+        VERDICTS.lock().insert(subject(device, method, dtype), false);
+    }
+    Ok(has_other)
 }
 
 fn is_portable(method: Method) -> bool {

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Method, accumulate, sum_dtype};
+use super::{Method, accumulate, check, sum_dtype};
 use crate::device::Device;
 use crate::layout::{self, Shape, Strides};
 use crate::opencl::Argument;
@@ -225,7 +225,7 @@ impl Problem {
         let walked = if method == Method::ClBlast { 0 } else { BATCH_AXES };
         let shortest = (0..batch.len()).min_by_key(|&axis| batch[axis]);
         let Some(axis) = shortest.filter(|_| batch.len() > walked) else {
-            return method.launch(self);
+            return self.launch_or_replace(method);
         };
         (0..batch[axis] as isize).try_for_each(|index| {
             let slice = |x: &Array| {
@@ -236,6 +236,16 @@ impl Problem {
             Self { a: slice(&self.a)?, b: slice(&self.b)?, c: slice(&self.c)?, ..*self }
                 .launch(method)
         })
+    }
+
+    /// A kernel that does not build has written nothing, so another method can take its place.
+    fn launch_or_replace(&self, method: Method) -> Result<()> {
+        let Err(error) = method.launch(self) else { return Ok(()) };
+        let device = Device::current()?;
+        if device.can_work_round(&error) && check::withdraw(device, method, self.a.dtype())? {
+            return self.clone().solve_real();
+        }
+        Err(error)
     }
 }
 

@@ -12,6 +12,7 @@ pub const GPU_SETTINGS: &[&str] = &["vectors", "rows"];
 pub fn write(frame: &mut Frame) {
     match frame.form.schedule {
         Schedule::Cpu => tile_per_item(frame),
+        Schedule::Gpu if frame.form.strands > 1 => vectors_per_item(frame),
         Schedule::Gpu => vector_per_item(frame),
     }
 }
@@ -24,13 +25,63 @@ fn tile_per_item(frame: &mut Frame) {
 }
 
 fn vector_per_item(frame: &mut Frame) {
-    let lanes = frame.form.width.0;
     frame.source.push(match frame.role {
         Role::Alone => {
             "const index_t at = get_global_id(1) * get_global_size(0) + get_global_id(0);"
         }
         Role::Stage { .. } => "const index_t at = group0 * get_local_size(0) + get_local_id(0);",
     });
+    open_vector(frame, true);
+    frame.element("row");
+    frame.source.push("}");
+}
+
+/// A work-item takes vectors that are a group's size apart, and stores none until it has loaded
+/// all, so that the loads wait for memory together.
+fn vectors_per_item(frame: &mut Frame) {
+    let Form { strands, width, squares, .. } = *frame.form;
+    let group = match frame.role {
+        Role::Alone => "get_group_id(1) * get_num_groups(0) + get_group_id(0)",
+        Role::Stage { .. } => "group0",
+    };
+    line!(
+        frame.source,
+        "const index_t apart = get_local_size(0);
+        const index_t first = ({group}) * {strands} * apart + get_local_id(0);
+        if (first < vectors) {{"
+    );
+    // A branch would hold the next loads back, so a vector past the end repeats the first.
+    let open_strand = |frame: &mut Frame, strand: usize| {
+        let own = format!("first + {strand} * apart");
+        line!(frame.source, "const index_t at = {own} < vectors ? {own} : first;");
+        open_vector(frame, squares);
+    };
+    let body = &frame.lowered.body;
+    let mut held = vec![vec![]; strands];
+    for (strand, names) in held.iter_mut().enumerate() {
+        for (k, &id) in body.results.iter().enumerate() {
+            line!(frame.source, "{} held{strand}_{k};", width.name(body.type_of(id)));
+            names.push(format!("held{strand}_{k}"));
+        }
+        frame.source.push("{");
+        open_strand(frame, strand);
+        for (name, result) in names.iter().zip(frame.compute("row")) {
+            line!(frame.source, "{name} = {result};");
+        }
+        frame.source.push("}\n}");
+    }
+    for (strand, names) in held.into_iter().enumerate() {
+        line!(frame.source, "if (first + {strand} * apart < vectors) {{");
+        open_strand(frame, strand);
+        frame.store_results("row", names);
+        frame.source.push("}\n}");
+    }
+    frame.source.push("}");
+}
+
+/// Finds the vector numbered `at`, and opens a block for it, which `if_inside` skips past the end.
+fn open_vector(frame: &mut Frame, if_inside: bool) {
+    let lanes = frame.form.width.0;
     if frame.form.squares {
         // A warp takes 4 rows of 8, so that both its loads and its stores use whole sectors, or
         // leave the other half in the cache for the next warp.
@@ -46,12 +97,13 @@ fn vector_per_item(frame: &mut Frame) {
         line!(frame.source, "const index_t per_row = (columns + {lanes} - 1) / {lanes};");
         line!(frame.source, "const index_t row = at / per_row, column = at % per_row * {lanes};");
     }
-    let inside = if frame.form.squares { "row < rows && column < columns" } else { "at < vectors" };
-    line!(frame.source, "if ({inside}) {{");
+    frame.source.push(match (if_inside, frame.form.squares) {
+        (true, true) => "if (row < rows && column < columns) {",
+        (true, false) => "if (at < vectors) {",
+        (false, _) => "{",
+    });
     frame.advance("start", "row", frame.row_axes());
     frame.count_lanes("columns");
-    frame.element("row");
-    frame.source.push("}");
 }
 
 /// The launch of the GPU schedule, in groups of `group_size`.
@@ -63,7 +115,7 @@ pub fn gpu_geometry(nest: &Nest, form: &Form, group_size: usize) -> Geometry {
         false => rows * columns.div_ceil(form.width.0),
     };
     // Drivers count the work-items along one axis in 32 bits.
-    let groups = vectors.div_ceil(group_size);
+    let groups = vectors.div_ceil(group_size * form.strands);
     let layers = groups.div_ceil((1 << 30) / group_size);
     let size =
         WorkSize { groups: [groups.div_ceil(layers), layers, 1], group_size: [group_size, 1, 1] };

@@ -1,9 +1,9 @@
 //! Prints programs as OpenCL C, at any vector width.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::width::{Width, scalar_name};
-use crate::device::Capabilities;
+use crate::device::{Capabilities, Schedule};
 use crate::ir::{Callee, Primitive, Program, Type};
 
 /// Adds a formatted line to a [`Source`].
@@ -25,6 +25,8 @@ pub struct Source {
     names: usize,
     fp64: bool,
     independent_lanes: bool,
+    /// A GPU has vectors only to move memory. Its compilers make poor code of vectors of masks.
+    computes_by_lane: bool,
 }
 
 impl Source {
@@ -38,6 +40,7 @@ impl Source {
             names: 0,
             fp64,
             independent_lanes,
+            computes_by_lane: device.schedule == Schedule::Gpu,
         }
     }
 
@@ -82,6 +85,46 @@ impl Source {
         program: &Program,
         width: Width,
         input: impl Fn(usize) -> String,
+    ) -> Vec<String> {
+        match self.computes_by_lane && !width.is_scalar() {
+            true => self.each_lane(program, width, &input),
+            false => self.instructions(program, width, &input),
+        }
+    }
+
+    fn each_lane(
+        &mut self,
+        program: &Program,
+        width: Width,
+        input: &dyn Fn(usize) -> String,
+    ) -> Vec<String> {
+        let mut vectors = BTreeMap::new();
+        for instruction in &program.instructions {
+            if let Primitive::Input(index) = instruction.primitive {
+                let index = usize::from(index);
+                vectors.insert(index, self.define(width, instruction.ty, &input(index)));
+            }
+        }
+        let repeats_first = self.has_spare_lanes && program.calls_functions();
+        let one = |lane: usize| {
+            self.instructions(program, Width(1), &|index| {
+                let [own, first] = [lane, 0].map(|lane| width.lane(&vectors[&index], lane));
+                if repeats_first { format!("{lane} < count ? {own} : {first}") } else { own }
+            })
+        };
+        let lanes: Vec<_> = (0..width.0).map(one).collect();
+        let join = |(k, &id): (usize, &_)| {
+            let ty = program.type_of(id);
+            self.define(width, ty, &width.vector(ty, |lane| lanes[lane][k].clone()))
+        };
+        program.results.iter().enumerate().map(join).collect()
+    }
+
+    fn instructions(
+        &mut self,
+        program: &Program,
+        width: Width,
+        input: &dyn Fn(usize) -> String,
     ) -> Vec<String> {
         let mut values: Vec<Vec<String>> = vec![];
         for instruction in &program.instructions {

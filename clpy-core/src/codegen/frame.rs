@@ -124,9 +124,21 @@ impl<'a> Frame<'a> {
     /// Computes and stores the `count` elements from `column`, in the row at `{base}{access}`.
     /// Returns the state that they add to the folds.
     pub fn element(&mut self, base: &str) -> Vec<String> {
+        // Every load is before every store, so an output may reuse an input's buffer.
+        let results = self.compute(base);
+        self.store_results(base, results)
+    }
+
+    /// The first half of [`Self::element`], which gives the results of the job's body.
+    pub fn compute(&mut self, base: &str) -> Vec<String> {
         let (lowered, width) = (self.lowered, self.form.width);
         let input = |&input: &Input| match input {
             Input::Load { buffer, access, part } => self.load(buffer, access, part, base),
+            Input::Position { access } if self.form.narrow => {
+                let (lanes, axis) = (width.counting(Type::I32), self.form.inner);
+                let position = format!("{base}{access} + (column + {lanes}) * s{access}_{axis}");
+                width.convert(Type::I64, &position)
+            }
             Input::Position { access } => {
                 let stride = format!("(long)s{access}_{}", self.form.inner);
                 format!("{base}{access} + (column + {}) * {stride}", width.counting(Type::I64))
@@ -135,10 +147,12 @@ impl<'a> Frame<'a> {
         };
         let inputs: Vec<_> = lowered.sources.iter().map(input).collect();
         self.source.has_spare_lanes = true;
-        let mut results =
-            self.source.program(&lowered.body, width, |k| inputs[k].clone()).into_iter();
+        self.source.program(&lowered.body, width, |k| inputs[k].clone())
+    }
 
-        // Every load is before every store, so an output may reuse an input's buffer.
+    /// The second half, which gives back the results that are for the folds.
+    pub fn store_results(&mut self, base: &str, results: Vec<String>) -> Vec<String> {
+        let (lowered, width, mut results) = (self.lowered, self.form.width, results.into_iter());
         for &Sink { buffer, access } in &lowered.sinks {
             let parts: Vec<_> = results.by_ref().take(self.columns[buffer].parts).collect();
             match access {

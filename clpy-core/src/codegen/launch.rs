@@ -11,11 +11,31 @@ use crate::opencl::{Argument, Buffer, Kernel, WorkSize};
 use crate::{Error, Result};
 
 /// A kernel that is built without the graph's lock.
-pub(super) type Slot = Arc<OnceLock<Kernel>>;
+pub(super) type Slot = Arc<Outcome>;
+
+/// Empty until a build has given a kernel, or the driver has refused an optional one.
+#[derive(Debug, Default)]
+pub struct Outcome(OnceLock<Option<Kernel>>);
+
+impl Outcome {
+    pub fn get(&self) -> Option<&Kernel> {
+        self.0.get()?.as_ref()
+    }
+
+    pub fn is_refused(&self) -> bool {
+        matches!(self.0.get(), Some(None))
+    }
+}
 
 /// Why work cannot be launched yet.
 pub enum Stall {
-    Unbuilt { source: String, name: String, slot: Slot },
+    /// A kernel is optional if its jobs have a plainer route.
+    Unbuilt {
+        source: String,
+        name: String,
+        slot: Slot,
+        is_optional: bool,
+    },
     Failed(Error),
 }
 
@@ -30,9 +50,14 @@ impl Stall {
     pub fn resolve(self, device: &Device) -> Result<()> {
         match self {
             Self::Failed(error) => Err(error),
-            Self::Unbuilt { source, name, slot } => {
-                let kernel = device.build(&source, "")?.kernel(&name)?;
-                slot.get_or_init(|| kernel);
+            Self::Unbuilt { source, name, slot, is_optional } => {
+                let room = device.capabilities().local_memory;
+                let kernel = match device.build(&source, "") {
+                    Err(error) if is_optional && device.can_work_round(&error) => None,
+                    program => Some(program?.kernel(&name)?),
+                };
+                let fits = |kernel: &Kernel| !is_optional || kernel.limits.local_memory <= room;
+                slot.0.get_or_init(|| kernel.filter(fits));
                 Ok(())
             }
         }

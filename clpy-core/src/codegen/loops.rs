@@ -103,6 +103,9 @@ impl Loops {
         let Some((sequence, number)) = &self.kinds[position].sequence else {
             return Ok(Visit::Waits);
         };
+        if sequence.is_refused() {
+            return Ok(Visit::Unsuited);
+        }
         sequence.kernel(device)?;
         let chain = Chain { sequence: sequence.clone(), slabs: Slabs::WHOLE };
         let entry = sequence.entry(*number, (job, &mut nest), (Slabs::WHOLE, 1), device);

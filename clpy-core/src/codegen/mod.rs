@@ -3,6 +3,7 @@
 //! A [`Job`] is an [`Expression`] with the sizes and values of one run. [`Routes`] sends it to
 //! the interpreter, to a kernel generated for it, or to one that it shares with its neighbours.
 
+mod arguments;
 mod elementwise;
 pub(crate) mod emit;
 mod expression;
@@ -22,7 +23,7 @@ pub(crate) mod width;
 pub use expression::{Expression, Fold, Step, StepId, Store};
 pub use launch::{Chain, Route, Stall, Turn};
 pub use routes::{Context, Link, Routes};
-pub use sequence::{SEQUENCE_BUFFERS, Stage, tape_length};
+pub use sequence::{SEQUENCE_BUFFERS, Stage, close_tape, tape_length};
 pub use slabs::{Footprint, Slabs, Touch};
 
 use crate::layout::{Access, Axes, Shape};

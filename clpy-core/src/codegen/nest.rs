@@ -10,6 +10,8 @@ use crate::ir::Type;
 
 /// The side of the squares in which a GPU transposes.
 pub const SQUARE: usize = 16;
+/// The work-items that a GPU's compute unit holds at once.
+const RESIDENT: usize = 2048;
 
 #[derive(Clone, Debug)]
 pub struct Axis {
@@ -53,7 +55,8 @@ pub struct Form {
     pub width: Width,
     pub motions: SmallVec<[Motion; 16]>,
     /// The parts of a fold's run that a CPU work-item takes side by side. One alone would wait
-    /// for its own last result, and leave most of the memory's bandwidth unused.
+    /// for its own last result, and leave most of the memory's bandwidth unused. On a GPU, the
+    /// vectors of any job that a work-item loads together, to have 16 bytes on their way.
     pub strands: usize,
     /// Whether a GPU's work-items take squares, since an access is contiguous across the rows.
     pub squares: bool,
@@ -133,7 +136,7 @@ impl Nest {
     pub fn arrange(&mut self, job: &Job, lowered: &Lowered, device: &Capabilities) -> Form {
         // A scalar function is vectorised only by the driver, and only across work-items.
         if lowered.folding.is_none() && lowered.body.calls_functions() {
-            let choice = (self.best_for_coalescing(job, lowered).0, Width(1));
+            let choice = (self.best_for_coalescing(job, lowered, device).0, Width(1));
             return self.arrange_as(Schedule::Gpu, choice, job, lowered, device);
         }
         self.arrange_as(device.schedule, self.best(job, lowered, device), job, lowered, device)
@@ -152,7 +155,7 @@ impl Nest {
     fn best(&self, job: &Job, lowered: &Lowered, device: &Capabilities) -> (usize, Width) {
         match device.schedule {
             Schedule::Cpu => self.best_for_vectors(lowered, device),
-            Schedule::Gpu => self.best_for_coalescing(job, lowered),
+            Schedule::Gpu => self.best_for_coalescing(job, lowered, device),
         }
     }
 
@@ -190,10 +193,26 @@ impl Nest {
             });
         let Axis { extent, reduced, .. } = self.axes[inner];
         let is_long = if reduced { extent >= 16 * width.0 } else { self.run() >= 16 };
-        let is_light = lowered.folding.is_some() && lowered.cost <= 32;
+        let is_light = lowered.cost <= 32 && !(is_map_on_gpu && lowered.body.calls_functions());
+        let strands = match (device.schedule, lowered.folding.is_some()) {
+            _ if !is_light => 1,
+            (Schedule::Cpu, folds) => {
+                if folds && is_long {
+                    4
+                } else {
+                    1
+                }
+            }
+            (Schedule::Gpu, true) if self.run() < 16 => 1,
+            (Schedule::Gpu, false) if self.size() < 4 * RESIDENT * device.compute_units => 1,
+            (Schedule::Gpu, _) => {
+                let widest = lowered.access_sizes.iter().max().map_or(1, |&size| size.max(1));
+                (16 / (widest * width.0)).clamp(1, 4)
+            }
+        };
         Form {
             schedule,
-            strands: if schedule == Schedule::Cpu && is_light && is_long { 4 } else { 1 },
+            strands,
             rank: self.axes.len(),
             kept: self.kept,
             inner,
@@ -250,13 +269,24 @@ impl Nest {
     }
 
     /// The axis along which most bytes are adjacent, with 16-byte vectors if all are aligned.
-    fn best_for_coalescing(&self, job: &Job, lowered: &Lowered) -> (usize, Width) {
-        let sizes = &lowered.access_sizes;
-        let adjacent = |&axis: &usize| -> usize {
+    fn best_for_coalescing(
+        &self,
+        job: &Job,
+        lowered: &Lowered,
+        device: &Capabilities,
+    ) -> (usize, Width) {
+        let (sizes, is_gpu) = (&lowered.access_sizes, device.schedule == Schedule::Gpu);
+        // What is broadcast stays in a cache, so a matrix outweighs the vector that it meets.
+        let bytes = |access: usize| {
+            let moves = self.axes.iter().filter(|axis| is_gpu && axis.strides[access] != 0);
+            moves.fold(sizes[access] as u128, |bytes, axis| bytes * axis.extent as u128)
+        };
+        let adjacent = |&axis: &usize| {
             let Axis { extent, ref strides, .. } = self.axes[axis];
-            let near =
-                strides.iter().zip(sizes).filter(|(stride, _)| extent > 1 && stride.abs() == 1);
-            near.map(|(_, size)| size).sum()
+            let near = (0..sizes.len()).filter(|&k| extent > 1 && strides[k].abs() == 1);
+            let near: u128 = near.map(bytes).sum();
+            // A transpose too thin for squares passes over memory once if its short axis is inside.
+            (near, is_gpu && near > 0 && extent < SQUARE)
         };
         let inner = (0..self.axes.len()).max_by_key(adjacent).unwrap_or(0);
         let lanes = (16 / sizes.iter().max().map_or(1, |&size| size.max(4))).max(1);
@@ -273,7 +303,9 @@ impl Nest {
             _ => false,
         };
         let helps = lowered.folding.is_none() || self.axes[inner].reduced;
-        let wide = helps && self.axes[inner].extent >= 32 && (0..sizes.len()).all(aligned);
+        let extent = self.axes[inner].extent;
+        let fills = extent >= 32 || extent.is_multiple_of(lanes);
+        let wide = helps && fills && (0..sizes.len()).all(aligned);
         (inner, Width(if wide { lanes } else { 1 }))
     }
 

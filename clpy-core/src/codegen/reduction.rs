@@ -119,15 +119,16 @@ impl Writer<'_, '_> {
     /// GPU: a team of work-items strides through each output's run, then merges in local
     /// memory. Neighbouring work-items always take neighbouring columns.
     fn fold_in_teams(&mut self) {
-        let (form, lanes) = (self.frame.form, self.frame.form.width.0);
+        let form = self.frame.form;
         let (shared, groups) = (self.declare_shared(), [0, 1].map(|axis| self.frame.group(axis)));
+        // `team` and `seats` are powers of two, and a GPU has no instruction that divides.
         let (member, seat, neighbour) = match form.folds_lanes() {
-            true => ("item % team", "item / team", "1"),
-            false => ("item / seats", "item % seats", "seats"),
+            true => ("item & team - 1", "(item >> popcount(team - 1))", "1"),
+            false => ("item >> popcount(seats - 1)", "(item & seats - 1)", "seats"),
         };
         line!(
             self.frame.source,
-            "const int item = get_local_id(0), seats = get_local_size(0) / team;
+            "const int item = get_local_id(0), seats = get_local_size(0) >> popcount(team - 1);
             const int member = {member}, neighbour = {neighbour};
             const index_t output = {} * seats + {seat}, split = {};
             const index_t end = output < outputs ? min(run, (split + 1) * span) : 0;",
@@ -142,7 +143,39 @@ impl Writer<'_, '_> {
         let state = self.declare("state", "", form.width);
         self.reset(&state);
 
-        self.frame.source.push("for (index_t at = split * span + member; at < end; at += team) {");
+        self.frame.source.push("index_t first = split * span + member;");
+        // With no test between them, the strands' loads wait for memory together.
+        for strands in [form.strands, 1].into_iter().skip(usize::from(form.strands == 1)) {
+            let last = format!("first + {} * team", strands - 1);
+            line!(self.frame.source, "for (; {last} < end; first += {strands} * team) {{");
+            for strand in 0..strands {
+                line!(self.frame.source, "{{\nconst index_t at = first + {strand} * team;");
+                self.step_in_team(&state);
+                self.frame.source.push("}");
+            }
+            self.frame.source.push("}");
+        }
+
+        let (own, total) = (indexed(&shared, "item"), self.fold_lanes(state));
+        self.assign(&own, &total);
+        self.frame.source.push(
+            "for (int reach = team / 2; reach > 0; reach /= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (member < reach) {",
+        );
+        let merged = self.merge(Width(1), &own, &indexed(&shared, "item + reach * neighbour"));
+        self.assign(&own, &merged);
+        self.frame.source.push("}\n}\nif (member == 0 && output < outputs) {");
+        self.frame.write_folds(Width(1), &own, "row");
+        self.frame.source.push("}");
+        if self.frame.role != Role::Alone {
+            self.frame.source.push("barrier(CLK_LOCAL_MEM_FENCE);");
+        }
+    }
+
+    /// Merges the vector numbered `at` of an output's run into `state`.
+    fn step_in_team(&mut self, state: &[String]) {
+        let (form, lanes) = (self.frame.form, self.frame.form.width.0);
         if !form.folds_lanes() {
             self.frame.source.push("const index_t layer = at;");
         } else if self.frame.layer_axes().is_empty() {
@@ -161,24 +194,7 @@ impl Writer<'_, '_> {
             self.frame.count_lanes("columns");
         }
         self.frame.advance("row", "layer", self.frame.layer_axes());
-        self.accumulate(&state);
-        self.frame.source.push("}");
-
-        let (own, total) = (indexed(&shared, "item"), self.fold_lanes(state));
-        self.assign(&own, &total);
-        self.frame.source.push(
-            "for (int reach = team / 2; reach > 0; reach /= 2) {
-            barrier(CLK_LOCAL_MEM_FENCE);
-            if (member < reach) {",
-        );
-        let merged = self.merge(Width(1), &own, &indexed(&shared, "item + reach * neighbour"));
-        self.assign(&own, &merged);
-        self.frame.source.push("}\n}\nif (member == 0 && output < outputs) {");
-        self.frame.write_folds(Width(1), &own, "row");
-        self.frame.source.push("}");
-        if self.frame.role != Role::Alone {
-            self.frame.source.push("barrier(CLK_LOCAL_MEM_FENCE);");
-        }
+        self.accumulate(state);
     }
 
     /// An array in local memory for each part of the state. A sequence's stages share `scratch`.
@@ -229,8 +245,15 @@ impl Writer<'_, '_> {
         if self.frame.form.folds_lanes() && !width.is_scalar() {
             let used = width.used_lanes();
             for ((merged, old), &ty) in merged.iter_mut().zip(state).zip(&self.types) {
-                let partly = width.select(ty, &used, merged, old);
-                *merged = format!("count == {} ? {merged} : ({partly})", width.0);
+                *merged = if self.frame.form.schedule == Schedule::Cpu {
+                    let partly = width.select(ty, &used, merged, old);
+                    format!("count == {} ? {merged} : ({partly})", width.0)
+                } else {
+                    width.vector(ty, |lane| {
+                        let [merged, old] = [&*merged, old].map(|name| width.lane(name, lane));
+                        format!("{lane} < count ? {merged} : {old}")
+                    })
+                };
             }
         }
         self.assign(state, &merged);
@@ -263,21 +286,29 @@ pub fn gpu_geometry(
     const WARP: usize = 32;
     /// A work-item should fold this many values before it joins in a merge.
     const LEAST_STEPS: usize = 8;
+    /// Up to this many steps take less time than another launch.
+    const UNSPLIT_STEPS: usize = 40;
+    /// So many elements stay in a cache, where a quarter of a warp may take a row.
+    const CACHED: usize = 1 << 16;
 
     let (outputs, columns) = (nest.outputs(), nest.axes[form.inner].extent);
     let (run, team) = if form.folds_lanes() {
         let run = nest.run() / columns * columns.div_ceil(form.width.0);
-        // Few outputs take larger teams, rather than leave seats empty.
-        let team = (run / LEAST_STEPS).max(run.min(WARP.max(group_size / outputs)));
+        // Few outputs take larger teams, rather than leave the device idle. With many, a short
+        // run takes less than a warp, or merging would be most of the work.
+        let filling = run.min(1 << (busy_groups * group_size / outputs).max(1).ilog2());
+        let team = (run / LEAST_STEPS).max(WARP.min(run / 4)).max(filling);
         (run, team.next_power_of_two().min(group_size))
     } else {
+        let across = if nest.size() <= CACHED { WARP / 4 } else { WARP };
         let seats =
-            if outputs >= busy_groups * group_size { group_size } else { outputs.min(WARP) };
+            if outputs >= busy_groups * group_size { group_size } else { outputs.min(across) };
         let most = (group_size / seats.next_power_of_two()).max(1);
         (nest.run(), nest.run().div_ceil(LEAST_STEPS).next_power_of_two().min(most))
     };
     let groups = outputs.div_ceil(group_size / team);
-    let splits = (busy_groups / groups).min(run / (team * LEAST_STEPS));
+    let most = if run <= team * UNSPLIT_STEPS { 1 } else { run / (team * LEAST_STEPS) };
+    let splits = (busy_groups / groups).min(most);
     let splits = splits.max(run.div_ceil(longest_run(lowered).saturating_mul(team))).max(1);
     let span = run.div_ceil(splits).next_multiple_of(team);
     let splits = run.div_ceil(span);

@@ -158,6 +158,9 @@ fn turn_in(
     device: &Capabilities,
 ) -> Result<Option<Turn>, Stall> {
     let Chain { sequence, slabs: slabs @ Slabs { rows, height } } = chain;
+    if sequence.is_refused() {
+        return Ok(None);
+    }
     let (stage, mut nest) = slab_stage(job, lowered, device);
     let kind = sequence.stages().iter().position(|known| *known == stage);
     let Some(kind) = kind.filter(|_| nest.axes[nest.slab_axis()].extent.is_multiple_of(*rows))
@@ -191,7 +194,12 @@ impl Entry {
             let slot = self.kernels.entry(form.clone()).or_default().clone();
             let Some(built) = slot.get() else {
                 let source = kernel::source(&lowered, &form, device);
-                return Err(Stall::Unbuilt { source, name: lowered.name.clone(), slot });
+                return Err(Stall::Unbuilt {
+                    source,
+                    name: lowered.name.clone(),
+                    slot,
+                    is_optional: false,
+                });
             };
             // A kernel that needs many registers allows only smaller groups than its device.
             if geometry.size.group_size[0] > kernel::group_size(device, Some(built)) {

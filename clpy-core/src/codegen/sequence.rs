@@ -17,7 +17,7 @@ use super::reduction::MAX_GROUP_SIZE;
 use super::slabs::Slabs;
 use super::tiling::Tiles;
 use super::width::scalar_name;
-use super::{Job, Words, kernel};
+use super::{Job, Words, arguments, kernel};
 use crate::device::{Capabilities, Schedule};
 use crate::opencl::{Kernel, WorkSize};
 
@@ -75,6 +75,13 @@ pub fn tape_length(device: &Capabilities) -> usize {
     (device.max_argument_bytes / 8).saturating_sub(SEQUENCE_BUFFERS + 2).clamp(2, 384)
 }
 
+/// Makes a tape, which has all its entries, into the kernel's argument.
+pub fn close_tape(tape: &mut Vec<u64>, device: &Capabilities) {
+    let used = tape.len() + 1;
+    arguments::mark_used(tape, used, device);
+    tape.resize(tape_length(device), 0);
+}
+
 impl Stage {
     /// Adds it to `stages`, unless it is there. False if a sequence has no room for it.
     pub fn join(&self, stages: &mut Vec<Self>) -> bool {
@@ -129,7 +136,13 @@ impl Sequence {
             source: self.source(device),
             name: self.name.clone(),
             slot: self.slot.clone(),
+            is_optional: true,
         })
+    }
+
+    /// Whether the driver would not build it, so that its jobs must run alone.
+    pub fn is_refused(&self) -> bool {
+        self.slot.is_refused()
     }
 
     /// The launch of a tape on this many slabs.
@@ -168,7 +181,8 @@ impl Sequence {
             source.push(Tiles::ATTRIBUTES);
         }
         let parameters = list(|k| format!("global uchar* p{k}"), ", ");
-        line!(source, "kernel void {}(const Words words, {parameters}) {{", self.name);
+        let words = arguments::parameter(device);
+        line!(source, "kernel void {}(const Words {words}, {parameters}) {{", self.name);
         if device.schedule == Schedule::Cpu {
             line!(
                 source,
@@ -177,15 +191,10 @@ impl Sequence {
             );
             source.push("#define BUFFER(k) buffers[k]");
         } else {
-            // A GPU would keep an array in memory, with a copy for each work-item.
-            line!(
-                source,
-                "#define BUFFER(k) ({} : p0)",
-                list(|k| format!("k == {k} ? p{k}"), " : ")
-            );
             let foldings = self.stages.iter().flat_map(|stage| &stage.lowered.folding);
             let parts = foldings.map(|folding| folding.state_types().count()).max().unwrap_or(1);
             line!(source, "local ulong scratch[{}];", parts * MAX_GROUP_SIZE);
+            arguments::share(&mut source, tape_length(device), ("p", SEQUENCE_BUFFERS), device);
         }
         source.push(
             "const long slab = words.word[0] + get_group_id(0);

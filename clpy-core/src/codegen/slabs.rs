@@ -23,7 +23,7 @@ impl Slabs {
         let height = (device.cache_bytes / row_bytes).min(rows / fewest).max(1);
         let height = match device.schedule {
             // A GPU's vectors must stay aligned. A CPU's are only quicker when none is ragged.
-            Schedule::Gpu => height.next_multiple_of(4),
+            Schedule::Gpu => (height / 4 * 4).max(4),
             Schedule::Cpu if height > 16 => height / 16 * 16,
             Schedule::Cpu => height,
         };

@@ -29,7 +29,7 @@ use crate::cache::ProgramCache;
 use crate::error::bail;
 use crate::graph::{Addresses, Graph};
 use crate::opencl::{self, Context, Program, Queue};
-use crate::{Result, host};
+use crate::{Error, Result, host};
 
 /// Streams beyond this many share queues, as they share a GPU's few channels. Queues are dear to
 /// make, and some drivers wait for one's work when it is released, so none ever is.
@@ -179,6 +179,17 @@ impl Device {
         let (device, source, options) =
             (Self::get(self.number)?, source.to_owned(), options.to_owned());
         host::interruptible(move || device.programs.build(&device.context, &source, &options))?
+    }
+
+    /// Whether the error says that a source does not build, so that a plainer one is worth
+    /// trying. Check mode hides nothing.
+    pub(crate) fn can_work_round(&self, error: &Error) -> bool {
+        let is_refusal = match error {
+            Error::Compile(_) => true,
+            Error::Driver(status) => status.code == cl3::error_codes::CL_BUILD_PROGRAM_FAILURE,
+            _ => false,
+        };
+        is_refusal && !self.is_checked
     }
 
     pub fn default_stream(&self) -> Arc<Stream> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::codegen::{Chain, Footprint, SEQUENCE_BUFFERS, Slabs, Turn, tape_length};
+use crate::codegen::{Chain, Footprint, SEQUENCE_BUFFERS, Slabs, Turn, close_tape, tape_length};
 use crate::device::{Capabilities, Stream, Ticket};
 use crate::host::Origin;
 use crate::opencl::{Argument, Buffer};
@@ -102,7 +102,7 @@ impl Batch {
         let Ok(kernel) = sequence.kernel(device) else { unreachable!("a turn's kernel is built") };
         let counts = [rows / height, usize::from(rows % height > 0)];
         for (tape, slabs) in self.tapes.iter_mut().zip(counts).filter(|each| each.1 > 0) {
-            tape.resize(tape_length(device), 0);
+            close_tape(tape, device);
             let buffers = self.buffers.iter().map(|buffer| Argument::Buffer(buffer));
             let buffers = buffers.chain(std::iter::repeat(Argument::Null)).take(SEQUENCE_BUFFERS);
             let arguments = std::iter::once(Argument::Words(tape)).chain(buffers);

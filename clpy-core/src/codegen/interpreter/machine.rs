@@ -1,10 +1,10 @@
 //! Generates the interpreter kernel from the instruction set.
 
 use super::{Control, MAX_RANK, NAME, OPCODES, Opcode, REGISTERS, SETTINGS, width, word_count};
-use crate::codegen::MAX_BUFFERS;
 use crate::codegen::emit::{Source, line};
 use crate::codegen::tiling::Tiles;
 use crate::codegen::width::{Width, scalar_name};
+use crate::codegen::{MAX_BUFFERS, arguments};
 use crate::device::{Capabilities, Schedule};
 use crate::ir::{Primitive, Type};
 
@@ -22,16 +22,23 @@ pub fn source(edition: usize, has_float64: bool, device: &Capabilities) -> Strin
     }
     line!(
         source,
-        "kernel void {NAME}(const Words words, global const ulong* code, {}) {{",
+        "kernel void {NAME}(const Words {}, global const ulong* code, {}) {{",
+        arguments::parameter(device),
         buffers("global uchar* ")
     );
+    if device.schedule == Schedule::Gpu {
+        arguments::share(&mut source, word_count(device), ("b", MAX_BUFFERS), device);
+    }
     for (index, name) in SETTINGS.iter().enumerate() {
         line!(source, "const long {name} = words.word[{index}];");
     }
+    if device.schedule == Schedule::Cpu {
+        line!(source, "global uchar* const buffers[] = {{{}}};", buffers(""));
+        source.push("#define BUFFER(k) buffers[k]");
+    }
     line!(
         source,
-        "global uchar* const buffers[] = {{{}}};
-        {word} r[{REGISTERS}], coordinates[{MAX_RANK}];
+        "{word} r[{REGISTERS}], coordinates[{MAX_RANK}];
         const long first = get_global_id(0) * vectors_per_item * {lanes};
         for (long at = first; at < min(lanes, first + vectors_per_item * {lanes}); at += {lanes}) {{
         const {word} lane = min(at + {}, lanes - 1), used = {};
@@ -43,7 +50,6 @@ pub fn source(edition: usize, has_float64: bool, device: &Capabilities) -> Strin
         const int d = packed >> 8 & 255, a = packed >> 16 & 255, b = packed >> 24 & 255, c = packed >> 32 & 255;
         next++;
         switch (packed & 255) {{",
-        buffers(""),
         width.counting(Type::I64),
         wide_mask(width, &format!("at + {} < lanes", width.counting(Type::I64))),
         width.splat(Type::I64, "0"),
@@ -73,7 +79,7 @@ fn write_control(source: &mut Source, control: Control, width: Width) {
     let (word, extents) = (width.name(Type::I64), SETTINGS.len());
     // A place packs the buffer, the number of parts and the part, a byte each.
     let place = |ty: Type, positions: &str| {
-        let buffer = format!("(global {}*)buffers[n & 255]", scalar_name(ty));
+        let buffer = format!("(global {}*)BUFFER(n & 255)", scalar_name(ty));
         format!("({buffer})[{positions} * (long)(n >> 8 & 255) + (long)(n >> 16)]")
     };
     match control {

@@ -14,7 +14,7 @@ use super::launch::{Launch, Slot, Stall};
 use super::nest::Nest;
 use super::tiling::Geometry;
 use super::width::Width;
-use super::{Job, MAX_BUFFERS, kernel};
+use super::{Job, MAX_BUFFERS, arguments, kernel};
 use crate::device::{Capabilities, Device, Schedule};
 use crate::ir::{Callee, Primitive, Type, Value};
 use crate::opencl::{Buffer, WorkSize};
@@ -178,14 +178,24 @@ pub fn launch(
     let is_in_software = has_float64 && !limits.fp64;
     let editions = &editions[usize::from(is_in_software)];
     let Some(slot) = editions[edition..].iter().find(|slot| slot.get().is_some()) else {
+        if editions[edition].is_refused() {
+            return Ok(None);
+        }
         let (source, name) =
             (machine::source(edition, limits.fp64 || is_in_software, limits), NAME.to_owned());
-        return Err(Stall::Unbuilt { source, name, slot: editions[edition].clone() });
+        return Err(Stall::Unbuilt {
+            source,
+            name,
+            slot: editions[edition].clone(),
+            is_optional: true,
+        });
     };
     let group_size = kernel::group_size(limits, slot.get()).min(64);
     let Geometry { settings: mut words, size, splits } =
         geometry(nest, lowered, limits, group_size);
     nest.write_words(job, &mut words);
+    let used = words.len();
+    arguments::mark_used(&mut words, used, limits);
     words.resize(word_count(limits), 0);
     let (slot, lowered, outputs) = (slot.clone(), lowered.clone(), nest.outputs());
     Ok(Some(Launch { slot, lowered, bytecode: Some(buffer), words, size, splits, outputs }))
