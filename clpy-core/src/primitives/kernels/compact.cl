@@ -4,19 +4,19 @@
 #define RUN (GROUP == 1 ? 64 : 8)
 
 KERNEL count_true(VIEW(uchar, mask), global long* counts, long length, long piece) {
-    local State shared[GROUP];
+    local State shared[SLOTS];
     const long start = get_group_id(0) * piece, end = min(start + piece, length);
     long count = 0;
     for (long first = start + ITEM * RUN; first < end; first += GROUP * RUN)
         count += popcount(bits_at(mask + mask_offset, first, end, RUN));
     group_scan(shared, count);
-    if (ITEM == 0) counts[get_group_id(0)] = shared[GROUP - 1];
+    if (ITEM == 0) counts[get_group_id(0)] = scanned(shared, GROUP - 1);
 }
 
 // Keeps the elements of `x`, or with POSITIONS their positions. `ends` is the scan of the counts.
 KERNEL compact(VIEW(uchar, mask), VIEW(T, x), global const long* ends, global T* out,
                long length, long piece) {
-    local State shared[GROUP];
+    local State shared[SLOTS];
     const long part = get_group_id(0), start = part * piece, end = min(start + piece, length);
     long written = part > 0 ? ends[part - 1] : 0;
     for (long tile = start; tile < end; tile += GROUP * RUN) {
@@ -32,6 +32,6 @@ KERNEL compact(VIEW(uchar, mask), VIEW(T, x), global const long* ends, global T*
             out[to++] = x[x_offset + from];
 #endif
         }
-        written += shared[GROUP - 1];
+        written += scanned(shared, GROUP - 1);
     }
 }

@@ -125,7 +125,7 @@ KERNEL distribute(DIGIT_PARAMETERS, global const long* starts, global const Inde
     // A tile is put in order in local memory first, so that neighbours write to neighbours.
     // A slot holds a digit in its upper half, and a place in the tile in its lower.
     local uint slots[GROUP * RUN];
-    local State shared[GROUP];
+    local State shared[SLOTS];
     local long next[256];
     for (int digit = ITEM; digit < 1 << bits; digit += GROUP) next[digit] = starts[digit * pieces];
 
@@ -146,7 +146,7 @@ KERNEL distribute(DIGIT_PARAMETERS, global const long* starts, global const Inde
                 counts += 1UL << 16 * (own[k] >> low & 3);
             }
             group_scan(shared, counts);
-            const ulong lower_values = shared[GROUP - 1] * 0x0001000100010000UL;
+            const ulong lower_values = scanned(shared, GROUP - 1) * 0x0001000100010000UL;
             ulong places = lower_values + scanned(shared, ITEM) - counts;
             UNROLL for (int k = 0; k < RUN; k++) {
                 const int field = 16 * (own[k] >> low & 3);

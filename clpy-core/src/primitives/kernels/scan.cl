@@ -48,7 +48,7 @@ KERNEL scan_alone(SCAN_PARAMETERS) {
 
 // A work-group walks along one piece of a single column.
 KERNEL scan_together(SCAN_PARAMETERS) {
-    local State shared[GROUP];
+    local State shared[SLOTS];
     const long part = get_group_id(0), pieces = pieces_of(length, piece);
     const long row = part / pieces, start = part % pieces * piece;
     const long end = min(start + piece, length);
@@ -73,7 +73,8 @@ KERNEL scan_together(SCAN_PARAMETERS) {
             if (only_totals && first + k == end - 1) out[part] = result;
             if (!only_totals && first + k < end) out[row * length + first + k] = result;
         }
-        carry = has_carry ? combine(carry, shared[GROUP - 1]) : shared[GROUP - 1];
+        const State total = scanned(shared, GROUP - 1);
+        carry = has_carry ? combine(carry, total) : total;
         has_carry = true;
     }
 }

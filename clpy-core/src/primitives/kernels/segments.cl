@@ -31,7 +31,7 @@ KERNEL fold_alone(SEGMENT_PARAMETERS) {
 #if GROUP > 1
 // A work-group folds one stretch of a single column, in any order.
 KERNEL fold_together(SEGMENT_PARAMETERS) {
-    local State shared[GROUP];
+    local State shared[SLOTS];
     OPEN_SEGMENT(get_group_id(0));
     x += x_offset + row * length;
     State state = load(x[min(start + ITEM, end - 1)]);
