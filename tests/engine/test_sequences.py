@@ -7,6 +7,7 @@ from support import CAPABILITIES, LARGE, assert_like_numpy
 import clpy as cp
 
 VALUES = max(4 * CAPABILITIES["cache_bytes"], 2 * CAPABILITIES["interpret_up_to"])
+VALUES = max(VALUES, 17_000 * CAPABILITIES["compute_units"])
 
 
 def table(columns):

@@ -15,8 +15,11 @@ const NVIDIA: u64 = 0x10de;
 /// NVIDIA's and AMD's drivers have refused fewer bytes of arguments than they report.
 const MOST_GPU_ARGUMENT_BYTES: usize = 3520;
 
+/// More than any GPU reports.
+const MOST_MASKED_UNITS: u64 = 4096;
+
 /// Masks that stand for a family of GPUs, each at the low end of what its devices list.
-const PROFILES: [(&str, &str); 3] = [
+const PROFILES: [(&str, &str); 4] = [
     (
         "apple",
         "schedule=gpu,fp64=0,fp16=0,int64_atomics=0,sub_groups=0,exact_divide=0,fixed_addresses=0,\
@@ -31,6 +34,11 @@ const PROFILES: [(&str, &str); 3] = [
         "amd",
         "schedule=gpu,unified_memory=0,max_group_size=256,max_required_group_size=1024,\
          local_memory=65536,max_argument_bytes=1024,max_buffer_size=2147483648",
+    ),
+    (
+        "nvidia",
+        "schedule=gpu,unified_memory=0,fp16=0,sub_groups=0,max_group_size=1024,local_memory=49152,\
+         max_argument_bytes=3520,compute_units=132",
     ),
 ];
 
@@ -108,7 +116,7 @@ impl Capabilities {
             // float64 `pow` and `fmod` mix their lanes up.
             independent_lanes: !device.text(query::CL_DEVICE_VERSION).contains("PoCL"),
             long_loops: !is_llvmpipe,
-            unified_memory: is_cpu || size(query::CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
+            unified_memory: !device.is_discrete(),
             // Apple's driver is built on Metal, which binds only a kernel's own arguments.
             fixed_addresses: size(query::CL_DEVICE_ADDRESS_BITS) == 64
                 && (is_cpu || !cfg!(target_os = "macos")),
@@ -145,8 +153,8 @@ impl Capabilities {
     }
 
     /// Applies a mask such as `fp64=0,max_group_size=256,schedule=gpu`. A mask can switch a
-    /// feature off or lower a limit, but never claim more than the device has. The name of a
-    /// profile stands for its entries.
+    /// feature off or lower a limit, but never claim more than the device has, except for compute
+    /// units, which only decide how work is divided. The name of a profile stands for its entries.
     pub fn masked(&self, mask: &str) -> Result<Self> {
         let invalid = |cause: String| Error::Setting(format!("CLPY_MASK={mask}: {cause}"));
         let mut fields = self.fields();
@@ -166,6 +174,7 @@ impl Capabilities {
             *field = match (&*field, text.parse::<u64>()) {
                 (Value::String(_), _) => text.into(),
                 (Value::Bool(has), Ok(keep)) => (*has && keep != 0).into(),
+                (_, Ok(units @ 1..=MOST_MASKED_UNITS)) if name == "compute_units" => units.into(),
                 (Value::Number(limit), Ok(lower)) if lower > 0 || name == "interpret_up_to" => {
                     limit.as_u64().min(Some(lower)).into()
                 }

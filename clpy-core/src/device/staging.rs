@@ -1,6 +1,9 @@
 //! Transfers. A discrete GPU reaches full speed only from page-locked memory, so large ones pass
 //! through two pinned chunks: the host fills one while the device moves the other.
 
+use std::sync::LazyLock;
+use std::thread;
+
 use parking_lot::Mutex;
 
 use super::{Device, Stream};
@@ -43,7 +46,7 @@ impl Device {
             };
             for (index, piece) in bytes.chunks(CHUNK).enumerate() {
                 let (chunk, offset) = (&mut chunks[index % 2], offset + index * CHUNK);
-                chunk.bytes()?[..piece.len()].copy_from_slice(piece);
+                copy(piece, &mut chunk.bytes()?[..piece.len()]);
                 in_order(&mut |target| chunk.start_upload(target, offset, piece.len()))?;
             }
             keep(chunks)
@@ -69,7 +72,7 @@ impl Device {
                     let size = CHUNK.min(total - next);
                     chunks[(index + 1) % 2].start_download(source, offset + next, size)?;
                 }
-                piece.copy_from_slice(&chunks[index % 2].bytes()?[..piece.len()]);
+                copy(&chunks[index % 2].bytes()?[..piece.len()], piece);
             }
             keep(chunks)
         })
@@ -84,6 +87,23 @@ impl Device {
         let pin = || PinnedBuffer::new(self.context(), stream.queue.clone(), CHUNK).ok();
         kept.or_else(|| Some([pin()?, pin()?]))
     }
+}
+
+/// One core moves a fraction of what the bus can, so a few share a chunk.
+fn copy(from: &[u8], to: &mut [u8]) {
+    const SHARE: usize = CHUNK / 4;
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+
+    let threads = CORES.min(from.len() / SHARE);
+    let shares = Mutex::new(from.chunks(SHARE).zip(to.chunks_mut(SHARE)));
+    let next = || shares.lock().next();
+    let work = || std::iter::from_fn(next).for_each(|(from, to)| to.copy_from_slice(from));
+    thread::scope(|scope| {
+        // A thread that cannot start leaves its share to the others.
+        (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+        work();
+    });
 }
 
 /// Waits for the chunks' last transfers, and keeps them for the next.

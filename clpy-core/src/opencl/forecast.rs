@@ -11,20 +11,27 @@ use rustc_hash::FxHasher;
 
 use super::Argument;
 
-/// Passing over this much memory takes milliseconds.
-const MANY_BYTES: usize = 256 << 20;
+/// Passing over this much memory takes milliseconds: the host's, and a discrete GPU's.
+const MANY_HOST_BYTES: usize = 256 << 20;
+const MANY_DISCRETE_BYTES: usize = 2000 << 20;
 const LONG: Duration = Duration::from_millis(10);
 
 /// What a queue has been given since it was last waited for.
 #[derive(Debug, Default)]
 pub struct Forecast {
+    is_discrete: bool,
     bytes: AtomicUsize,
     is_uncertain: AtomicBool,
 }
 
 impl Forecast {
+    pub(super) fn new(is_discrete: bool) -> Self {
+        Self { is_discrete, ..Self::default() }
+    }
+
     pub fn may_be_long(&self) -> bool {
-        self.is_uncertain.load(Relaxed) || self.bytes.load(Relaxed) >= MANY_BYTES
+        let many = if self.is_discrete { MANY_DISCRETE_BYTES } else { MANY_HOST_BYTES };
+        self.is_uncertain.load(Relaxed) || self.bytes.load(Relaxed) >= many
     }
 
     pub(super) fn expect_anything(&self) {

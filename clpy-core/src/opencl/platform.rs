@@ -87,6 +87,11 @@ impl DeviceId {
         Some(words.map(u32::from_ne_bytes))
     }
 
+    /// Whether it has memory of its own.
+    pub fn is_discrete(self) -> bool {
+        self.kind() != DeviceKind::Cpu && self.number(query::CL_DEVICE_HOST_UNIFIED_MEMORY) == 0
+    }
+
     pub fn kind(self) -> DeviceKind {
         let flags = self.number(query::CL_DEVICE_TYPE);
         match (flags & query::CL_DEVICE_TYPE_GPU != 0, flags & query::CL_DEVICE_TYPE_CPU != 0) {
