@@ -15,9 +15,12 @@ use crate::Diagnostic;
 pub const FILE: &str = "<ultima probes>";
 const NAME: &str = "__ultima_probe_";
 
-/// The text of a probe: what comes before its name, and what comes after.
+/// The text of a probe, around its name.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Question(String, String);
+pub struct Question {
+    before: String,
+    after: String,
+}
 
 impl Question {
     /// Statements about references `__0`, `__1`, ... to objects of the given types.
@@ -27,23 +30,22 @@ impl Question {
             .enumerate()
             .map(|(index, ty)| format!("{}& __{index}", spell(*ty)))
             .collect();
-        Self(
-            "__attribute__((device))".into(),
-            format!("({}) {{ {statements} }}", parameters.join(", ")),
-        )
+        let after = format!("({}) {{ {statements} }}", parameters.join(", "));
+        Self { before: "__attribute__((device))".into(), after }
+    }
+
+    pub fn on_host(statements: &str) -> Self {
+        Self { before: String::new(), after: format!("() {{ {statements} }}") }
     }
 
     pub fn including(self, header: &str) -> Self {
-        Self(format!("#include <{header}>\n{}", self.0), self.1)
+        Self { before: format!("#include <{header}>\n{}", self.before), ..self }
     }
 
     /// What to append to the source for the probe at `index`.
     pub fn text(&self, index: usize) -> String {
-        format!("\n\n{}\n#line {} \"{FILE}\"\nvoid {NAME}{index}{}\n", self.0, index + 1, self.1)
-    }
-
-    pub fn on_host(statements: &str) -> Self {
-        Self(String::new(), format!("() {{ {statements} }}"))
+        let Self { before, after } = self;
+        format!("\n\n{before}\n#line {} \"{FILE}\"\nvoid {NAME}{index}{after}\n", index + 1)
     }
 }
 
@@ -98,7 +100,7 @@ impl<'u> Probes<'u> {
     pub fn ask(&mut self, question: Question, subject: &str) -> Result<Answer<'u>> {
         let reason = match self.answers.get(&question) {
             Some(Ok(answer)) => return Ok(answer.clone()),
-            Some(Err(_)) if question.1.contains("(lambda at ") => "its type has no name",
+            Some(Err(_)) if question.after.contains("(lambda at ") => "its type has no name",
             Some(Err(reason)) => reason,
             None => {
                 if !self.unanswered.contains(&question) {

@@ -7,17 +7,19 @@
 
 mod arena;
 mod expr;
+mod function;
+mod operations;
 mod stmt;
 mod types;
 
 pub use arena::{Arena, Id};
-pub use expr::{BinaryOp, Builtin, BuiltinKind, Callee, Expr, ExprKind, UnaryOp};
+pub use expr::{Expr, ExprKind};
+pub use function::{Function, Local};
+pub use operations::{BinaryOp, Builtin, BuiltinKind, Callee, UnaryOp};
 pub use stmt::{Block, Case, Loop, Stmt, Unroll, walk, walk_exprs, walk_exprs_mut, walk_mut};
 pub use types::{Field, Pointer, Qualifiers, Record, Scalar, Spaces, Type};
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-
-use crate::Location;
+use std::collections::{BTreeSet, HashMap};
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -42,103 +44,6 @@ pub struct Entry {
     pub hidden: Vec<Id<Global>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Function {
-    pub name: String,
-    pub location: Option<Location>,
-    pub parameters: Vec<Id<Local>>,
-    pub result: Type,
-    pub locals: Arena<Local>,
-    pub body: Block,
-    /// Every thread of the block runs the body, also those that did not make the call.
-    pub is_collective: bool,
-}
-
-impl Function {
-    pub fn new(name: impl Into<String>, result: Type) -> Self {
-        Self {
-            name: name.into(),
-            location: None,
-            parameters: Vec::new(),
-            result,
-            locals: Arena::default(),
-            body: Block::new(),
-            is_collective: false,
-        }
-    }
-
-    /// Adds a variable, which a statement must still declare.
-    pub fn add_local(&mut self, name: impl Into<String>, ty: Type) -> Id<Local> {
-        self.locals.push(Local {
-            name: name.into(),
-            ty,
-            qualifiers: Qualifiers::NONE,
-            is_restrict: false,
-            is_reference: false,
-            is_temporary: false,
-            alignment: None,
-        })
-    }
-
-    pub fn add_temporary(&mut self, name: impl Into<String>, ty: Type) -> Id<Local> {
-        let id = self.add_local(name, ty);
-        self.locals[id].is_temporary = true;
-        id
-    }
-
-    pub fn add_parameter(&mut self, name: impl Into<String>, ty: Type) -> Expr {
-        let id = self.add_local(name, ty);
-        self.parameters.push(id);
-        self.local(id)
-    }
-
-    pub fn local(&self, id: Id<Local>) -> Expr {
-        Expr::new(ExprKind::Local(id), self.locals[id].ty.clone())
-    }
-
-    /// The locals that a pointer may refer to.
-    pub fn address_taken(&self) -> HashSet<Id<Local>> {
-        let mut locals = HashSet::new();
-        walk_exprs(&self.body, &mut |expr| {
-            if let ExprKind::Address(place) = &expr.kind {
-                locals.extend(place.root().as_local());
-            }
-        });
-        locals
-    }
-
-    /// Every function that the body calls, once for each call.
-    pub fn callees(&self) -> Vec<Id<Function>> {
-        let mut callees = Vec::new();
-        walk_exprs(&self.body, &mut |expr| {
-            callees.extend(expr.callee());
-        });
-        callees
-    }
-
-    fn redirect_calls(&mut self, moved: impl Fn(Id<Function>) -> Id<Function>) {
-        walk_exprs_mut(&mut self.body, &mut |expr| {
-            if let ExprKind::Call(Callee::Function(callee), _) = &mut expr.kind {
-                *callee = moved(*callee);
-            }
-        });
-    }
-}
-
-/// A parameter or a variable of one function.
-#[derive(Clone, Debug)]
-pub struct Local {
-    pub name: String,
-    pub ty: Type,
-    pub qualifiers: Qualifiers,
-    pub is_restrict: bool,
-    /// A reference parameter of a `__device__` function. That of a kernel is a pointer like any other.
-    pub is_reference: bool,
-    /// The source does not name it, so the writer may fold it into its only use.
-    pub is_temporary: bool,
-    pub alignment: Option<u64>,
-}
-
 /// A variable that outlives a call.
 #[derive(Clone, Debug)]
 pub struct Global {
@@ -149,6 +54,20 @@ pub struct Global {
     pub alignment: Option<u64>,
     /// Built from literals alone.
     pub initializer: Option<Expr>,
+}
+
+impl Global {
+    /// One that the source does not declare.
+    pub fn new(name: &str, ty: Type, storage: Storage, initializer: Option<Expr>) -> Self {
+        Self {
+            name: name.into(),
+            ty,
+            storage,
+            qualifiers: Qualifiers::NONE,
+            alignment: None,
+            initializer,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Statements, and ways to walk them.
 
-use super::{BinaryOp, Expr, ExprKind, Function, Id, Local, Type};
+use super::{BinaryOp, BuiltinKind, Expr, ExprKind, Id, Local, Type};
 
 pub type Block = Vec<Stmt>;
 
@@ -129,75 +129,15 @@ impl Stmt {
         test(self) || self.blocks().into_iter().flatten().any(|inner| inner.any(test))
     }
 
+    /// Whether this is a barrier itself, and not a call of a function that holds one.
+    pub fn is_barrier(&self) -> bool {
+        let Self::Call(_, call) = self else { return false };
+        call.as_builtin().is_some_and(|builtin| builtin.kind == BuiltinKind::Barrier)
+    }
+
     /// Whether control never passes to the next statement.
     pub fn is_jump(&self) -> bool {
         matches!(self, Self::Break | Self::Continue | Self::Return(_) | Self::Exit | Self::Goto(_))
-    }
-}
-
-impl Function {
-    /// Statements that store `value` in `place`, which may be an array.
-    pub fn assignment(&mut self, place: Expr, value: Expr) -> Block {
-        let Type::Array(element, length) = place.ty.clone() else {
-            return vec![Stmt::Assign(place, value)];
-        };
-        let (parts, rest) = match value.kind {
-            ExprKind::Aggregate(parts) => (parts, None),
-            ExprKind::Zero => (Vec::new(), None),
-            _ => (Vec::new(), Some(value)),
-        };
-        let listed = parts.len() as u64;
-        let mut block = Block::new();
-        for (index, part) in (0..).zip(parts) {
-            block.extend(self.assignment(place.clone().index(Expr::int(index)), part));
-        }
-        if listed < length {
-            let counter = self.add_local("i", Type::I32);
-            let index = self.local(counter);
-            let value =
-                rest.map_or(Expr::zero((*element).clone()), |rest| rest.index(index.clone()));
-            block.push(Stmt::count(
-                counter,
-                listed,
-                length,
-                self.assignment(place.index(index), value),
-            ));
-        }
-        block
-    }
-
-    /// Takes the declarations of the `chosen` locals out of `block`, leaving their initialisation.
-    pub fn hoist_declarations(
-        &mut self,
-        block: &mut Block,
-        chosen: impl Fn(Id<Local>) -> bool,
-    ) -> Block {
-        let mut declarations = Block::new();
-        for stmt in std::mem::take(block) {
-            let Some(id) = stmt.declared().filter(|id| chosen(*id)) else {
-                block.push(stmt);
-                continue;
-            };
-            self.locals[id].qualifiers.is_const = false;
-            declarations.push(Stmt::Let(id, None));
-            match stmt {
-                Stmt::Let(_, Some(value)) => block.extend(self.assignment(self.local(id), value)),
-                Stmt::Call(_, call) => {
-                    let result = self.add_temporary("result", call.ty.clone());
-                    block.extend([
-                        Stmt::Call(Some(result), call),
-                        Stmt::Assign(self.local(id), self.local(result)),
-                    ]);
-                }
-                _ => {}
-            }
-        }
-        declarations
-    }
-
-    /// A return with a value that nobody will use.
-    pub fn bail_out(&self) -> Stmt {
-        Stmt::Return((self.result != Type::Void).then(|| Expr::zero(self.result.clone())))
     }
 }
 

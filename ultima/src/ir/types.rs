@@ -203,6 +203,11 @@ impl Module {
         }
     }
 
+    /// Whether it is a record without fields, such as an empty base.
+    pub fn is_empty_record(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Record(id) if self.records[*id].fields.is_empty())
+    }
+
     /// The size in bytes. That of `void` is 1, as in pointer arithmetic.
     pub fn size_of(&self, ty: &Type) -> u64 {
         match ty {

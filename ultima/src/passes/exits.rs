@@ -2,17 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::ir::{self, Expr, Global, Module, Qualifiers, Stmt, Storage, Type};
+use crate::ir::{self, Expr, Global, Module, Stmt, Storage, Type};
 
 pub fn run(module: &mut Module) {
-    let id = module.globals.push(Global {
-        name: "has_exited".into(),
-        ty: Type::BOOL,
-        storage: Storage::Thread,
-        qualifiers: Qualifiers::NONE,
-        alignment: None,
-        initializer: Some(Expr::bool(false)),
-    });
+    let flag = Global::new("has_exited", Type::BOOL, Storage::Thread, Some(Expr::bool(false)));
+    let id = module.globals.push(flag);
     let flag = module.global(id);
     let kernels: HashSet<_> =
         module.entries.iter().filter(|e| e.is_kernel).map(|e| e.function).collect();

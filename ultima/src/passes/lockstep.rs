@@ -23,7 +23,7 @@ pub fn run(module: &mut Module) {
             };
             match stmt {
                 Stmt::Assign(place, value) if is_watched(&place) => {
-                    if value.any(is_watched) && !block.last().is_some_and(is_barrier) {
+                    if value.any(is_watched) && !block.last().is_some_and(Stmt::is_barrier) {
                         block.push(barrier());
                     }
                     let next = function.add_temporary("next", value.ty.clone());
@@ -43,20 +43,16 @@ fn barrier() -> Stmt {
     Stmt::Call(None, Expr::builtin(template, BuiltinKind::Barrier, Vec::new(), Type::Void))
 }
 
-fn is_barrier(stmt: &Stmt) -> bool {
-    matches!(stmt, Stmt::Call(_, call) if call.as_builtin().is_some_and(|b| b.kind == BuiltinKind::Barrier))
-}
-
 /// Puts a barrier between a read of one shared value and a statement that may overwrite it.
 ///
 /// Only the statements that stand beside a barrier count, since all threads run those. One thread's
 /// work on a variable of its own is left alone.
 fn finish_reads(module: &Module, function: &mut Function, block: &mut Block) {
-    let is_run_by_all = block.iter().any(is_barrier);
+    let is_run_by_all = block.iter().any(Stmt::is_barrier);
     let mut read = Variables::new();
     for mut stmt in std::mem::take(block) {
         stmt.blocks_mut().into_iter().for_each(|inner| finish_reads(module, function, inner));
-        if is_barrier(&stmt) {
+        if stmt.is_barrier() {
             read.clear();
         } else if is_run_by_all {
             let (written, mut own) = (may_write(&stmt), Variables::new());

@@ -31,7 +31,10 @@ fn rewrite(expr: &mut Expr) {
         }
         _ => return,
     };
-    let is = |operand: &Expr, number: f64| matches!(operand.kind, ExprKind::Float(value) if value.to_bits() == number.to_bits());
+    let is = |operand: &Expr, number: f64| match operand.kind {
+        ExprKind::Float(value) => value.to_bits() == number.to_bits(),
+        _ => false,
+    };
     let negated = match &mut expr.kind {
         ExprKind::Unary(UnaryOp::Negate, operand) => operand,
         ExprKind::Binary(op, left, right) => match op {

@@ -48,10 +48,9 @@ pub fn reinterpreted_as<'e>(module: &Module, expr: &'e Expr) -> Option<&'e Type>
     let (from, to) =
         (operand.ty.as_pointer()?.pointee.innermost(), expr.ty.as_pointer()?.pointee.innermost());
     // Dynamic shared memory and empty bases have no type of their own.
-    let is_empty =
-        |ty: &Type| matches!(ty, Type::Record(id) if module.records[*id].fields.is_empty());
+    let is_untyped = module.is_empty_record(from) || module.is_empty_record(to);
     let is_bytes = *to == Type::Void || to.is_integer() && module.size_of(to) == 1;
     let differs_in_sign =
         from.is_integer() && to.is_integer() && module.size_of(from) == module.size_of(to);
-    (from != to && !is_bytes && !differs_in_sign && !is_empty(from) && !is_empty(to)).then_some(to)
+    (from != to && !is_bytes && !differs_in_sign && !is_untyped).then_some(to)
 }

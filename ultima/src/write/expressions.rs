@@ -2,6 +2,7 @@
 
 use super::Writer;
 use super::aliasing::reinterpreted_as;
+use super::literals::string;
 use super::types::space_name;
 use crate::ir::{
     BinaryOp, Builtin, Callee, Expr, ExprKind, Qualifiers, Scalar, Spaces, Type, UnaryOp,
@@ -91,11 +92,11 @@ impl Writer<'_> {
         };
         let mut texts: Vec<_> = parts.iter().map(|part| self.initializer(part)).collect();
         if let Type::Record(id) = expr.ty
-            && self.padding(&self.module.records[id]).0[..parts.len()].iter().any(|gap| *gap > 0)
+            && self.padding(&self.module.records[id]).gaps[..parts.len()].iter().any(|gap| *gap > 0)
         {
             texts
                 .iter_mut()
-                .zip(&self.record_names[&id].1)
+                .zip(&self.record_names[&id].fields)
                 .for_each(|(text, name)| *text = format!(".{name} = {text}"));
         }
         format!("{{{}}}", texts.join(", "))
@@ -136,7 +137,7 @@ impl Writer<'_> {
                 let object = self.expr(object).at(Level::Postfix);
                 let id = base.ty.record_inside().expect("a field belongs to a record");
                 Printed(
-                    format!("{object}{link}{}", self.record_names[&id].1[*index]),
+                    format!("{object}{link}{}", self.record_names[&id].fields[*index]),
                     Level::Postfix,
                 )
             }
@@ -220,41 +221,6 @@ impl Writer<'_> {
         }
     }
 
-    fn integer(&mut self, value: i128, ty: &Type) -> Printed {
-        let scalar = ty.as_scalar().unwrap_or(Scalar::U64);
-        let digits = if value > 0xffff && !scalar.is_signed() && value % 1000 != 0 {
-            format!("{value:#x}")
-        } else {
-            value.to_string()
-        };
-        let level = if value < 0 { Level::Prefix } else { Level::Postfix };
-        match scalar {
-            Scalar::Bool => Printed((value != 0).to_string(), level),
-            Scalar::I32 if value == i32::MIN.into() => Printed("INT_MIN".into(), Level::Postfix),
-            Scalar::I64 if value == i64::MIN.into() => Printed("LONG_MIN".into(), Level::Postfix),
-            Scalar::I32 => Printed(digits, level),
-            Scalar::U32 => Printed(digits + "u", level),
-            Scalar::I64 => Printed(digits + "L", level),
-            Scalar::U64 => Printed(digits + "UL", level),
-            _ => Printed(format!("({}){digits}", self.scalar(scalar)), Level::Prefix),
-        }
-    }
-
-    fn float(&mut self, value: f64, ty: &Type) -> Printed {
-        let is_double = self.scalar(ty.as_scalar().unwrap_or(Scalar::F64)) == "double";
-        let sign = if value.is_sign_negative() { "-" } else { "" };
-        let text = match (value.is_nan(), value.is_infinite(), is_double) {
-            (true, _, true) => format!("{sign}(double)NAN"),
-            (true, _, false) => format!("{sign}NAN"),
-            (_, true, true) => format!("{sign}(double)INFINITY"),
-            (_, true, false) => format!("{sign}INFINITY"),
-            (.., true) => format!("{value:?}"),
-            (.., false) => format!("{:?}f", value as f32),
-        };
-        let level = if text.starts_with(['-', '(']) { Level::Prefix } else { Level::Postfix };
-        Printed(text, level)
-    }
-
     fn builtin(&mut self, builtin: &Builtin, arguments: &[Expr], result: &Type) -> Printed {
         self.extensions.extend(builtin.extensions.iter().cloned());
         // Built-ins that only convert show no other sign of needing fp64.
@@ -299,20 +265,4 @@ fn level_of(template: &str) -> Level {
         () if template.starts_with('(') => Level::Prefix,
         () => Level::Postfix,
     }
-}
-
-fn string(bytes: &[u8]) -> String {
-    let mut text = String::from('"');
-    for (index, &byte) in bytes.iter().enumerate() {
-        match byte {
-            b'\n' => text += "\\n",
-            b'\t' => text += "\\t",
-            b'"' | b'\\' => text.extend(['\\', byte.into()]),
-            // Two of these could start a trigraph.
-            b'?' if bytes[..index].ends_with(b"?") => text += "\\?",
-            b' '..=b'~' => text.push(byte.into()),
-            _ => text += &format!("\\{byte:03o}"),
-        }
-    }
-    text + "\""
 }

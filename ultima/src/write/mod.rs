@@ -2,7 +2,10 @@
 
 mod aliasing;
 mod expressions;
+mod folding;
+mod literals;
 mod names;
+mod records;
 mod reflection;
 mod reserved;
 mod statements;
@@ -18,7 +21,9 @@ use crate::validate::Valid;
 use crate::{Options, Reflection};
 use aliasing::Aliasing;
 use expressions::Printed;
+use folding::Foldable;
 use names::Namer;
+use records::RecordNames;
 
 pub fn write(module: Valid, interfaces: &[Interface], options: &Options) -> (String, Reflection) {
     let mut writer = Writer::new(module.module(), options);
@@ -38,14 +43,14 @@ struct Writer<'m> {
     namer: Namer,
     function_names: HashMap<Id<Function>, String>,
     global_names: HashMap<Id<Global>, String>,
-    /// The name of each record that is used, and those of its fields.
-    record_names: HashMap<Id<Record>, (String, Vec<String>)>,
+    /// For each record that is used.
+    record_names: HashMap<Id<Record>, RecordNames>,
     alias_names: HashMap<Scalar, String>,
     extensions: BTreeSet<String>,
     /// The function being written, and the text of its locals.
     function: Option<&'m Function>,
     local_names: HashMap<Id<Local>, Printed>,
-    foldable: statements::Foldable,
+    foldable: Foldable,
     text: String,
     indent: usize,
 }
@@ -98,7 +103,8 @@ impl<'m> Writer<'m> {
                 self.function_names.insert(id, name);
             }
         }
-        self.type_definitions();
+        self.alias_definitions();
+        self.record_definitions();
         let literals: BTreeSet<_> = module
             .functions
             .values()
@@ -160,7 +166,7 @@ impl<'m> Writer<'m> {
     }
 
     fn function(&mut self, id: Id<Function>, function: &'m Function) {
-        (self.function, self.foldable) = (Some(function), statements::Foldable::of(function));
+        (self.function, self.foldable) = (Some(function), Foldable::of(function));
         self.local_names.clear();
         self.namer.enter();
         let parameters: Vec<_> =

@@ -101,7 +101,8 @@ impl Writer<'_> {
                     offset: f.offset,
                     layout: self.layout(&f.ty, false),
                 });
-                let name = self.record_names.get(id).map_or(&record.name, |(name, _)| name).clone();
+                let name =
+                    self.record_names.get(id).map_or(&record.name, |names| &names.name).clone();
                 Shape::Struct { name, fields: fields.collect() }
             }
         };

@@ -43,9 +43,9 @@ pub struct Body<'u> {
 }
 
 impl Body<'_> {
-    pub fn new(function: Function) -> Self {
+    pub fn new() -> Self {
         Self {
-            function,
+            function: Function::new("", Type::Void),
             definition: None,
             block: Block::new(),
             variables: HashMap::new(),
@@ -145,6 +145,14 @@ impl<'u> Lowerer<'u> {
         Ok(if value.ty == Type::Void { value } else { self.spill_at(mark, value) })
     }
 
+    /// A full expression that has no value.
+    pub(super) fn full_statement(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.full_expression(|this| lower(this).map(|()| Expr::nothing())).map(drop)
+    }
+
     /// A temporary that is not yet declared.
     pub(super) fn temporary(&mut self, name: &str, ty: Type) -> (Id<Local>, Expr) {
         let id = self.body.function.add_temporary(name, ty);
@@ -183,7 +191,7 @@ impl<'u> Lowerer<'u> {
 
     pub(super) fn assign(&mut self, mut place: Expr, value: Expr) {
         // An empty base shares its byte with a field.
-        if matches!(place.ty, Type::Record(id) if self.module.records[id].fields.is_empty()) {
+        if self.module.is_empty_record(&place.ty) {
             return;
         }
         // A `mutable` field is written through a pointer to `const`.

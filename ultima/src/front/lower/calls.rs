@@ -1,13 +1,14 @@
-//! Calls of functions, and of the OpenCL built-ins that the headers bind.
+//! Calls, and their arguments.
 
 use libclang::{Cursor, Kind};
 
+use super::builtins::binding;
 use super::function_pointers::called_type;
 use super::functions::has_object;
 use super::types::pointer_to;
 use super::{Lowerer, Result, Syntax, Value};
 use crate::Diagnostic;
-use crate::ir::{Builtin, BuiltinKind, Callee, Expr, ExprKind, Qualifiers, Stmt, Type};
+use crate::ir::{Expr, Qualifiers, Stmt, Type};
 
 /// The function that a call names, and the member expression that names it, if one does.
 pub fn callee(call: Cursor) -> Option<(Cursor, Option<Cursor>)> {
@@ -39,6 +40,12 @@ pub fn callee(call: Cursor) -> Option<(Cursor, Option<Cursor>)> {
     let name =
         named(*operands.first()?).or_else(|| named(*operands.get(1)?).filter(is_operator))?;
     Some((name.referenced()?, (name.kind() == Kind::Member).then_some(name)))
+}
+
+enum Operand<'u> {
+    /// The object of a method of this class.
+    Object(libclang::Type<'u>),
+    Argument(usize, Cursor<'u>),
 }
 
 impl<'u> Lowerer<'u> {
@@ -99,15 +106,17 @@ impl<'u> Lowerer<'u> {
             None => member.map_or(Ok(()), |member| self.discard_object(member))?,
         }
 
-        let parameters = arguments.into_iter().enumerate().map(Ok);
-        let mut operands: Vec<_> = owner.map(Err).into_iter().chain(parameters).collect();
+        let parameters = arguments.into_iter().enumerate();
+        let parameters = parameters.map(|(index, argument)| Operand::Argument(index, argument));
+        let mut operands: Vec<_> =
+            owner.map(Operand::Object).into_iter().chain(parameters).collect();
         let is_backwards = member.is_none() && is_assignment_operator(&function.name());
         if is_backwards {
             operands.reverse();
         }
         let mut lowered = self.in_order(operands, |this, operand| match operand {
-            Ok((index, argument)) => this.argument(function, index, Some(argument)),
-            Err(owner) => {
+            Operand::Argument(index, argument) => this.argument(function, index, Some(argument)),
+            Operand::Object(owner) => {
                 let object = object(this, owner)?;
                 Ok(this.address_of(object)?.cast(this.this_type(function)?))
             }
@@ -183,26 +192,8 @@ impl<'u> Lowerer<'u> {
         }
         let (call, is_pure) = match binding(function).filter(|_| function.definition().is_none()) {
             Some(builtin) => {
-                let is_wide_atomic = |name: &String| name.starts_with("cl_khr_int64");
-                if self.options.target.no_int64_atomics
-                    && builtin.extensions.iter().any(is_wide_atomic)
-                {
-                    let error = Diagnostic::error("the device has no 64-bit atomic operations");
-                    let hint = "use `float` or a 32-bit integer, or store partial results and \
-                                combine them afterwards";
-                    return Err(error.hint(hint).into());
-                }
-                // Without fp64, a built-in that is overloaded on floats works on them instead.
-                if ["double", "as_", "long"].iter().any(|word| builtin.template.contains(word)) {
-                    let signature = function.ty();
-                    signature
-                        .parameters()
-                        .into_iter()
-                        .chain([signature.result()])
-                        .try_for_each(|ty| self.require_no_double(ty))?;
-                }
-                let (ty, is_pure) = (self.ty(function.ty().result())?, builtin.kind.is_pure());
-                (Expr::new(ExprKind::Call(Callee::Builtin(builtin.into()), arguments), ty), is_pure)
+                let is_pure = builtin.kind.is_pure();
+                (self.builtin_call(function, builtin, arguments)?, is_pure)
             }
             None => {
                 let id = self.function(function)?;
@@ -230,78 +221,6 @@ impl<'u> Lowerer<'u> {
             *result = None;
         }
     }
-
-    /// `__builtin_name`, which is `__ultima::name` unless clang can fold it.
-    fn compiler_builtin(
-        &mut self,
-        call: Cursor<'u>,
-        name: &str,
-        arguments: Vec<Cursor<'u>>,
-    ) -> Result<Value> {
-        match (name, &arguments[..]) {
-            ("assume" | "unreachable" | "prefetch", _) => {
-                return Ok(Value::Rvalue(Expr::nothing()));
-            }
-            ("expect" | "assume_aligned" | "launder", &[value, ..]) => {
-                let ty = self.ty(call.ty())?;
-                return Ok(Value::Rvalue(self.rvalue(value)?.cast(ty)));
-            }
-            ("addressof", &[object]) => {
-                return self.value(object).and_then(|o| self.address_of(o)).map(Value::Rvalue);
-            }
-            _ => {}
-        }
-        let arguments = self.in_order(arguments, Self::rvalue)?;
-        match self.constant(call)? {
-            Some(constant) => Ok(Value::Rvalue(constant)),
-            None => self.call_library(name, arguments).map(Value::Rvalue),
-        }
-    }
-
-    /// A variable such as `threadIdx`, whose fields are the built-in with `$i` as their index.
-    pub(super) fn builtin_variable(&mut self, variable: Cursor<'u>) -> Result<Option<Expr>> {
-        let Some(builtin) = binding(variable) else { return Ok(None) };
-        let ty = self.ty(variable.ty())?;
-        let read = |index: usize, ty: &Type| {
-            let template = builtin.template.split('|').cycle().nth(index).unwrap_or_default();
-            Expr::builtin(
-                template.replace("$i", &index.to_string()),
-                builtin.kind,
-                Vec::new(),
-                ty.clone(),
-            )
-        };
-        let fields = self
-            .module
-            .record(&ty)
-            .fields
-            .iter()
-            .enumerate()
-            .map(|(index, field)| read(index, &field.ty));
-        Ok(Some(Expr::new(ExprKind::Aggregate(fields.collect()), ty)))
-    }
-}
-
-fn binding(declaration: Cursor) -> Option<Builtin> {
-    let annotation = declaration.annotations("opencl:").pop()?;
-    let (kind, template) = annotation.split_once(':')?;
-    let kind = match kind {
-        "pure" => BuiltinKind::Pure,
-        "varying" => BuiltinKind::Varying,
-        "effect" => BuiltinKind::Effect,
-        "atomic" => BuiltinKind::Atomic,
-        "barrier" => BuiltinKind::Barrier,
-        "active" => BuiltinKind::Active,
-        _ => return None,
-    };
-    let mut template = template.to_string();
-    if declaration.is_function() && template.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    {
-        let arguments: Vec<_> =
-            (0..declaration.arguments().len()).map(|index| format!("${index}")).collect();
-        template = format!("{template}({})", arguments.join(", "));
-    }
-    Some(Builtin { template, kind, extensions: declaration.annotations("extension:") })
 }
 
 /// These evaluate their right operand first.

@@ -2,10 +2,11 @@
 
 use libclang::{Cursor, Kind, TypeKind};
 
+use super::classes::Part;
 use super::types::{pointer_to, qualifiers};
 use super::{Lowerer, Result, Syntax, Value};
 use crate::front::syntax::same_type;
-use crate::ir::{BinaryOp, Expr, Qualifiers, Type};
+use crate::ir::{BinaryOp, Expr, ExprKind, Qualifiers, Type};
 
 impl<'u> Lowerer<'u> {
     pub(super) fn implicit_cast(&mut self, cast: Cursor<'u>, operand: Cursor<'u>) -> Result<Value> {
@@ -33,7 +34,7 @@ impl<'u> Lowerer<'u> {
         };
         let length = Expr::number(array.ty().length().unwrap_or(0).into(), Type::U64);
         let fields = vec![self.rvalue(array)?.cast(pointer.clone()), length];
-        Ok(Value::Rvalue(Expr::new(crate::ir::ExprKind::Aggregate(fields), ty)))
+        Ok(Value::Rvalue(Expr::new(ExprKind::Aggregate(fields), ty)))
     }
 
     pub(super) fn explicit_cast(&mut self, cast: Cursor<'u>) -> Result<Value> {
@@ -144,8 +145,7 @@ impl<'u> Lowerer<'u> {
         if !from.is_record() || !to.is_record() || same_type(from, to) {
             return Ok(None);
         }
-        let offset =
-            |path: Vec<super::classes::Part>| path.iter().map(|part| part.offset).sum::<u64>();
+        let offset = |path: Vec<Part>| path.iter().map(|part| part.offset).sum::<u64>();
         let (moved, offset) = if let Some(path) = self.path(from, to)? {
             let base = self.upcast(Value::Place(pointer.clone().deref()), from, to)?;
             (self.address_of(base)?, offset(path))
@@ -156,7 +156,7 @@ impl<'u> Lowerer<'u> {
         } else {
             return Ok(None);
         };
-        let may_be_null = offset != 0 && !matches!(pointer.kind, crate::ir::ExprKind::Address(_));
+        let may_be_null = offset != 0 && !matches!(pointer.kind, ExprKind::Address(_));
         let null = Expr::zero(moved.ty.clone());
         Ok(Some(if may_be_null {
             pointer.clone().cast(Type::BOOL).select(moved, null)

@@ -1,41 +1,12 @@
 //! Function definitions and entries.
 
-use std::collections::HashSet;
-
 use libclang::{Cursor, Kind};
 
 use super::types::{pointer_to, qualifiers};
 use super::{Body, Lowerer, Result, Syntax, Value};
 use crate::front::entries;
-use crate::ir::{self, Entry, Expr, ExprKind, Function, Id, Qualifiers, Stmt, Type};
+use crate::ir::{Entry, Expr, Function, Id, Qualifiers, Type};
 use crate::{Diagnostic, effects};
-
-const OPERATOR_NAMES: [(&str, &str); 24] = [
-    ("()", "call"),
-    ("[]", "at"),
-    ("->", "arrow"),
-    ("++", "increment"),
-    ("--", "decrement"),
-    ("==", "equal"),
-    ("!=", "not_equal"),
-    ("<=", "less_equal"),
-    (">=", "greater_equal"),
-    ("<<", "shift_left"),
-    (">>", "shift_right"),
-    ("<", "less"),
-    (">", "greater"),
-    ("=", "assign"),
-    ("+", "add"),
-    ("-", "subtract"),
-    ("*", "multiply"),
-    ("/", "divide"),
-    ("%", "remainder"),
-    ("&", "and"),
-    ("|", "or"),
-    ("^", "xor"),
-    ("!", "not"),
-    ("~", "complement"),
-];
 
 /// Whether a function has a `this`.
 pub fn has_object(function: Cursor) -> bool {
@@ -65,29 +36,6 @@ impl<'u> Lowerer<'u> {
         Ok(())
     }
 
-    /// Starts an entry by computing the constants that it reaches.
-    fn compute_constants(&mut self, entry: Id<Function>) {
-        if self.computed.is_empty() {
-            return;
-        }
-        let (mut reached, mut pending) = (HashSet::new(), vec![entry]);
-        while let Some(id) = pending.pop() {
-            if reached.insert(id) {
-                let function = &self.module.functions[id];
-                pending.extend(function.callees());
-                ir::walk_exprs(&function.body, &mut |expr| {
-                    let is_used = |(global, _): &&(_, _)| expr.kind == ExprKind::Global(*global);
-                    pending
-                        .extend(self.computed.iter().find(is_used).map(|(_, function)| function));
-                });
-            }
-        }
-        let needed = self.computed.iter().filter(|(_, function)| reached.contains(function));
-        let calls: Vec<_> =
-            needed.map(|(_, id)| Stmt::Call(None, self.module.call(*id, Vec::new()))).collect();
-        self.module.functions[entry].body.splice(0..0, calls);
-    }
-
     pub(super) fn function(&mut self, declaration: Cursor<'u>) -> Result<Id<Function>> {
         let name = || declaration.qualified(declaration.name());
         let Some(definition) = declaration.definition() else {
@@ -111,7 +59,7 @@ impl<'u> Lowerer<'u> {
         let define = |this: &mut Self| {
             this.define(definition)?;
             if this.body.was_too_trusting() {
-                this.body = Body::new(Function::new("", Type::Void));
+                this.body = Body::new();
                 this.body.is_wary = true;
                 this.define(definition)?;
             }
@@ -127,7 +75,7 @@ impl<'u> Lowerer<'u> {
         &mut self,
         lower: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(Function, T)> {
-        let outer = std::mem::replace(&mut self.body, Body::new(Function::new("", Type::Void)));
+        let outer = std::mem::replace(&mut self.body, Body::new());
         let result = lower(self);
         let Body { function, block, .. } = std::mem::replace(&mut self.body, outer);
         Ok((Function { body: block, ..function }, result?))
@@ -212,30 +160,6 @@ impl<'u> Lowerer<'u> {
         values: impl IntoIterator<Item = Value>,
     ) {
         self.body.variables.extend(parameters.iter().copied().zip(values));
-    }
-
-    /// A name for people to read. The writer makes it a unique identifier.
-    fn function_name(&mut self, function: Cursor<'u>) -> Result<String> {
-        let mut name = function.name();
-        match function.kind() {
-            Kind::Constructor => name = "init".into(),
-            Kind::Destructor => name = "destroy".into(),
-            Kind::Conversion => name = format!("to_{}", function.ty().result().name()),
-            _ if function.has(Kind::CudaGlobal) => name = entries::instance_name(function),
-            _ => {
-                if let Some(symbol) =
-                    name.strip_prefix("operator").filter(|s| !s.starts_with(char::is_alphanumeric))
-                {
-                    name = OPERATOR_NAMES.iter().fold(symbol.to_string(), |text, (sign, word)| {
-                        text.replace(sign, &format!(" {word} "))
-                    });
-                }
-            }
-        }
-        Ok(match function.parent().filter(|parent| parent.is_record()) {
-            Some(class) => format!("{} {name}", self.class(class.ty())?.name()),
-            None => name,
-        })
     }
 
     /// Runs `lower` on the object that `this` would point to, as a default member initialiser needs.

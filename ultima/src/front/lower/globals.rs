@@ -1,11 +1,15 @@
 //! Variables with static storage: constants, and those in the device's or in shared memory.
 
+use std::collections::HashSet;
+
 use libclang::{Constant, Cursor, Kind};
 
 use super::types::{pointer_to, qualifiers};
 use super::variables::alignment;
 use super::{Lowerer, Result, Syntax, Value};
-use crate::ir::{Expr, ExprKind, Global, Qualifiers, Record, Storage, Type};
+use crate::ir::{
+    self, Expr, ExprKind, Function, Global, Id, Qualifiers, Record, Stmt, Storage, Type,
+};
 
 /// A device may have only 64 KB for all of a program's constants, so a larger one gets a buffer.
 const MAX_LITERAL_BYTES: u64 = 32 << 10;
@@ -79,17 +83,6 @@ impl<'u> Lowerer<'u> {
                 this.body.folds = true;
                 this.initialize(&place, ty, initializer)
             })?;
-            let is_literal = |value: &Expr| {
-                !value.any(|e| {
-                    !matches!(
-                        e.kind,
-                        ExprKind::Int(_)
-                            | ExprKind::Float(_)
-                            | ExprKind::Zero
-                            | ExprKind::Aggregate(_)
-                    )
-                })
-            };
             if function.body.is_empty() && value.as_ref().is_none_or(is_literal) {
                 let global = &mut self.module.globals[id];
                 global.initializer = value;
@@ -118,6 +111,29 @@ impl<'u> Lowerer<'u> {
         Ok(Value::Place(if ty.is_reference() { place.deref() } else { place }))
     }
 
+    /// Starts an entry by computing the constants that it reaches.
+    pub(super) fn compute_constants(&mut self, entry: Id<Function>) {
+        if self.computed.is_empty() {
+            return;
+        }
+        let (mut reached, mut pending) = (HashSet::new(), vec![entry]);
+        while let Some(id) = pending.pop() {
+            if reached.insert(id) {
+                let function = &self.module.functions[id];
+                pending.extend(function.callees());
+                ir::walk_exprs(&function.body, &mut |expr| {
+                    let is_used = |(global, _): &&(_, _)| expr.kind == ExprKind::Global(*global);
+                    pending
+                        .extend(self.computed.iter().find(is_used).map(|(_, function)| function));
+                });
+            }
+        }
+        let needed = self.computed.iter().filter(|(_, function)| reached.contains(function));
+        let calls: Vec<_> =
+            needed.map(|(_, id)| Stmt::Call(None, self.module.call(*id, Vec::new()))).collect();
+        self.module.functions[entry].body.splice(0..0, calls);
+    }
+
     /// Whether default construction may store something. Constructors for the device's variables
     /// are otherwise empty.
     fn has_field_initializers(&mut self, ty: libclang::Type<'u>) -> Result<bool> {
@@ -140,14 +156,13 @@ impl<'u> Lowerer<'u> {
             let name = "aligned_bytes".into();
             let unit =
                 Record { name, is_union: false, fields: Vec::new(), size: 16, alignment: 16 };
-            self.module.globals.push(Global {
-                name: "dynamic_shared".into(),
-                ty: Type::Record(self.module.records.push(unit)),
-                storage: Storage::DynamicShared,
-                qualifiers: Qualifiers::NONE,
-                alignment: None,
-                initializer: None,
-            })
+            let ty = Type::Record(self.module.records.push(unit));
+            self.module.globals.push(Global::new(
+                "dynamic_shared",
+                ty,
+                Storage::DynamicShared,
+                None,
+            ))
         });
         let ty = pointer_to(self.stored_type(array.element())?, qualifiers(array));
         Ok(Value::Rvalue(self.address(self.module.global(id)).cast(ty)))
@@ -169,6 +184,11 @@ impl<'u> Lowerer<'u> {
             _ => None,
         })
     }
+}
+
+fn is_literal(value: &Expr) -> bool {
+    use ExprKind::{Aggregate, Float, Int, Zero};
+    !value.any(|part| !matches!(part.kind, Int(_) | Float(_) | Zero | Aggregate(_)))
 }
 
 pub(super) fn is_dynamic_shared(variable: Cursor) -> bool {

@@ -1,8 +1,10 @@
 //! Lowers the functions that the entries reach, each when it is first called.
 
 mod assembly;
+mod bindings;
 mod body;
 mod braces;
+mod builtins;
 mod calls;
 mod casts;
 mod classes;
@@ -12,11 +14,14 @@ mod functions;
 mod globals;
 mod initializers;
 mod lambdas;
+mod layout;
 mod loops;
 mod moves;
+mod names;
 mod objects;
 mod operators;
 mod order;
+mod parts;
 mod printf;
 mod statements;
 mod types;
@@ -120,7 +125,7 @@ impl<'u> Lowerer<'u> {
             has_indirect_call: false,
             narrows_doubles: false,
             needs_doubles: Cell::new(false),
-            body: Body::new(Function::new("", Type::Void)),
+            body: Body::new(),
         }
     }
 

@@ -3,6 +3,7 @@
 use libclang::{Cursor, Kind};
 
 use super::calls::called_from;
+use super::classes::Part;
 use super::{CppType, Lowerer, Question, Result, Syntax, Value};
 use crate::front::probes::spell;
 use crate::front::syntax::same_type;
@@ -99,14 +100,10 @@ impl<'u> Lowerer<'u> {
         if let Some((_, target)) =
             written.iter().find(|(field, call)| field.is_none() && same_type(call.ty(), ty))
         {
-            return self
-                .full_expression(|this| {
-                    this.initialize_in_place(&object, ty, *target).map(|()| Expr::nothing())
-                })
-                .map(drop);
+            return self.full_statement(|this| this.initialize_in_place(&object, ty, *target));
         }
         let class = self.class(ty)?;
-        let inherited_from = |part: &&super::classes::Part| {
+        let inherited_from = |part: &&Part| {
             let name = part.ty.declaration().map(Cursor::name);
             part.field.is_none()
                 && name == Some(constructor.name())
@@ -140,7 +137,7 @@ impl<'u> Lowerer<'u> {
         done: Option<CppType<'u>>,
     ) -> Result<()> {
         let class = self.class(ty)?;
-        let written_for = |part: &super::classes::Part<'u>| {
+        let written_for = |part: &Part<'u>| {
             let is_for = |(field, value): &&(_, Cursor)| {
                 *field == part.field && (part.field.is_some() || same_type(value.ty(), part.ty))
             };
@@ -170,12 +167,11 @@ impl<'u> Lowerer<'u> {
                 };
                 continue;
             };
-            self.full_expression(|this| {
+            self.full_statement(|this| {
                 let lower = |this: &mut Self| this.initialize(&place, part.ty, initializer);
                 let is_own = written_for(part).is_some() || class.declaration.is_anonymous_member();
                 let value = if is_own { lower(this)? } else { this.with_this(object, ty, lower)? };
-                value.map_or(Ok(()), |value| this.store(target, value))?;
-                Ok(Expr::nothing())
+                value.map_or(Ok(()), |value| this.store(target, value))
             })?;
         }
         Ok(())

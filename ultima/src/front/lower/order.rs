@@ -104,7 +104,7 @@ impl<'u> Lowerer<'u> {
 fn reads_any(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
     let mut found = false;
     match &expr.kind {
-        ExprKind::Address(place) => return locating_reads_any(place, test),
+        ExprKind::Address(place) => return place.any_locator(&|part| reads_any(part, test)),
         ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Deref(_) | ExprKind::Call(..) => {
             found = test(expr)
         }
@@ -112,13 +112,4 @@ fn reads_any(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
     }
     expr.each_child(|child| found = found || reads_any(child, test));
     found
-}
-
-fn locating_reads_any(place: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
-    match &place.kind {
-        ExprKind::Deref(pointer) => reads_any(pointer, test),
-        ExprKind::Field(base, _) => locating_reads_any(base, test),
-        ExprKind::Index(base, index) => locating_reads_any(base, test) || reads_any(index, test),
-        _ => false,
-    }
 }

@@ -54,6 +54,17 @@ fn settings(text: &[u8]) -> [Expr; 3] {
     [flags.fold(0, |all, bit| all | 1 << bit), number(width), number(precision)].map(Expr::int)
 }
 
+/// The type that a length modifier gives the argument of an integer conversion.
+fn integer_type(length: &[u8], conversion: u8) -> Scalar {
+    let (signed, unsigned) = match length {
+        b"hh" => (Scalar::I8, Scalar::U8),
+        b"h" => (Scalar::I16, Scalar::U16),
+        [] | [b'h', ..] => (Scalar::I32, Scalar::U32),
+        _ => (Scalar::I64, Scalar::U64),
+    };
+    if b"dic".contains(&conversion) { signed } else { unsigned }
+}
+
 fn rewrite(
     format: &[u8],
     values: &mut impl Iterator<Item = Expr>,
@@ -88,32 +99,11 @@ fn rewrite(
             std::iter::from_fn(|| bytes.next_if(|byte| b"hlzjtL".contains(byte))).collect();
         let conversion = bytes.next().ok_or("the `printf` format ends inside a conversion")?;
         let value = next_value()?;
-        let (is_signed, is_long) =
-            (b"dic".contains(&conversion), !length.is_empty() && length[0] != b'h');
         printed.push(match conversion {
             b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'c' if value.ty.is_integer() => {
-                let narrow = match (&length[..], is_signed) {
-                    (b"hh", true) => Scalar::I8,
-                    (b"hh", false) => Scalar::U8,
-                    (b"h", true) => Scalar::I16,
-                    (b"h", false) => Scalar::U16,
-                    (_, true) => {
-                        if is_long {
-                            Scalar::I64
-                        } else {
-                            Scalar::I32
-                        }
-                    }
-                    (_, false) => {
-                        if is_long {
-                            Scalar::U64
-                        } else {
-                            Scalar::U32
-                        }
-                    }
-                };
-                output.extend(is_long.then_some(b'l'));
-                value.cast(Type::Scalar(narrow)).cast(Type::Scalar(narrow).promoted())
+                let ty = Type::Scalar(integer_type(&length, conversion));
+                output.extend([Type::I64, Type::U64].contains(&ty).then_some(b'l'));
+                value.cast(ty.clone()).cast(ty.promoted())
             }
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' if value.ty.is_float() => {
                 match value.kind {

@@ -4,7 +4,7 @@ use libclang::{Cursor, Kind, TypeKind};
 
 use super::{Lowerer, Result, Syntax, Value};
 use crate::front::syntax::header_parts;
-use crate::ir::{Block, Case, Expr, ExprKind, Global, Qualifiers, Stmt, Storage, Type};
+use crate::ir::{Block, Case, Expr, ExprKind, Global, Stmt, Storage, Type};
 
 impl<'u> Lowerer<'u> {
     pub(super) fn statement(&mut self, statement: Cursor<'u>) -> Result<()> {
@@ -64,7 +64,7 @@ impl<'u> Lowerer<'u> {
     }
 
     pub(super) fn expression_statement(&mut self, expression: Cursor<'u>) -> Result<()> {
-        self.full_expression(|this| this.discard(expression).map(|()| Expr::nothing())).map(drop)
+        self.full_statement(|this| this.discard(expression))
     }
 
     pub(super) fn statements(&mut self, parent: Cursor<'u>) -> Result<()> {
@@ -256,14 +256,9 @@ impl<'u> Lowerer<'u> {
         // A named constant was folded, and a reference to it needs an object that lasts.
         let object = match self.value(operand)? {
             Value::Rvalue(value) if matches!(value.kind, ExprKind::Int(_) | ExprKind::Float(_)) => {
-                let id = self.module.globals.push(Global {
-                    name: "literal".into(),
-                    ty: value.ty.clone(),
-                    storage: Storage::Literal,
-                    qualifiers: Qualifiers::NONE,
-                    alignment: None,
-                    initializer: Some(value),
-                });
+                let literal =
+                    Global::new("literal", value.ty.clone(), Storage::Literal, Some(value));
+                let id = self.module.globals.push(literal);
                 Value::Place(self.module.global(id))
             }
             other => other,

@@ -8,8 +8,10 @@
 //!
 //! Control flow that is the same for the whole block is left as it is.
 
+mod guarded;
 mod jumps;
 mod predication;
+mod regions;
 mod uniformity;
 
 use std::collections::HashMap;

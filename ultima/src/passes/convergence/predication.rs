@@ -5,11 +5,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::guarded::Guarded;
 use super::jumps::{self, Jump};
+use super::regions::{RegionKind, Regions};
 use super::uniformity::{Uniformity, is_counted};
 use super::{Context, Variant};
 use crate::ir::{
-    self, BinaryOp, Block, BuiltinKind, Case, Expr, ExprKind, Function, Id, Local, Loop, Stmt, Type,
+    self, BinaryOp, Block, Case, Expr, ExprKind, Function, Id, Local, Loop, Stmt, Type,
 };
 
 /// For each variant that is called, which of its arguments vary.
@@ -30,7 +32,7 @@ pub fn predicate(
             function: original.clone(),
             uniformity: &mut uniformity,
             ragged: &mut ragged,
-            regions: Vec::new(),
+            regions: Regions::default(),
             loops: 0,
             is_next_loop_counted: false,
             depths: HashMap::new(),
@@ -47,33 +49,16 @@ pub fn predicate(
     }
 }
 
-/// A part of the function that threads may be in or not.
-struct Region {
-    kind: RegionKind,
-    /// True in the threads that are in it. Made when the first may leave.
-    flag: Option<Expr>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum RegionKind {
-    Function,
-    Branch,
-    Switch,
-    /// With the number of the loop.
-    Loop(usize),
-    Iteration(usize),
-}
-
 struct Rewriter<'r, 'c> {
     context: &'c Context<'c>,
     function: Function,
     uniformity: &'r mut Uniformity<'c>,
     /// Each loop, by number, with each kind of jump that only some threads take in it.
     ragged: &'r mut HashSet<(usize, Jump)>,
-    regions: Vec<Region>,
+    regions: Regions,
     loops: usize,
     is_next_loop_counted: bool,
-    /// The value of `depth` where each local is declared.
+    /// The depth of the regions where each local is declared.
     depths: HashMap<Id<Local>, usize>,
     /// Holds the value to return.
     result: Option<Id<Local>>,
@@ -86,9 +71,9 @@ impl Rewriter<'_, '_> {
     fn function(&mut self, is_masked: bool) -> Outcome<()> {
         let body = std::mem::take(&mut self.function.body);
         let flag = is_masked.then(|| self.function.add_parameter("active", Type::BOOL));
-        self.regions.push(Region { kind: RegionKind::Function, flag });
+        self.regions = Regions::of_function(flag);
         let mut body = self.block(body, false)?;
-        let declaration = self.leave_region().filter(|_| !is_masked);
+        let declaration = self.regions.leave().filter(|_| !is_masked);
         if self.function.result != Type::Void && !matches!(body.last(), Some(Stmt::Return(_))) {
             body.push(self.result.map_or(self.function.bail_out(), |id| {
                 Stmt::Return(Some(self.function.local(id)))
@@ -100,66 +85,19 @@ impl Rewriter<'_, '_> {
         Ok(())
     }
 
-    fn enter_region(&mut self, kind: RegionKind) -> usize {
-        self.regions.push(Region { kind, flag: None });
-        self.regions.len() - 1
-    }
-
-    /// Returns the declaration of the region's flag, if it came to need one.
-    fn leave_region(&mut self) -> Option<Stmt> {
-        Some(Stmt::Let(self.regions.pop()?.flag?.as_local()?, Some(Expr::bool(true))))
-    }
-
     fn flag(&mut self, region: usize) -> Expr {
-        let Region { kind, flag } = &mut self.regions[region];
-        let name = match kind {
-            RegionKind::Function => "active",
-            RegionKind::Branch => "in_branch",
-            RegionKind::Switch => "in_switch",
-            RegionKind::Loop(_) => "in_loop",
-            RegionKind::Iteration(_) => "in_iteration",
-        };
-        let add = || {
-            let id = self.function.add_local(name, Type::BOOL);
-            self.function.local(id)
-        };
-        flag.get_or_insert_with(add).clone()
-    }
-
-    /// The condition under which a thread is active here, unless all are.
-    fn mask(&self) -> Option<Expr> {
-        // A branch's flag implies those of the branches around it.
-        let innermost = self.regions.iter().rposition(|region| region.kind == RegionKind::Branch);
-        let counts = |(index, region): &(usize, &Region)| {
-            region.kind != RegionKind::Branch || Some(*index) == innermost
-        };
-        self.regions
-            .iter()
-            .enumerate()
-            .filter(counts)
-            .filter_map(|(_, region)| region.flag.clone())
-            .reduce(Expr::and)
-    }
-
-    fn is_masked(&self) -> bool {
-        self.regions.iter().any(|region| region.flag.is_some())
-    }
-
-    /// How many regions around this point have threads that skip it and go on afterwards. A
-    /// variable stays uniform only if it is assigned at the depth of its declaration.
-    fn depth(&self) -> usize {
-        self.regions.iter().skip(1).filter(|region| region.flag.is_some()).count()
+        self.regions.flag(region, &mut self.function)
     }
 
     fn varies(&self, expr: &Expr) -> bool {
-        self.uniformity.varies(expr, self.is_masked())
+        self.uniformity.varies(expr, self.regions.is_masked())
     }
 
     fn is_collective(&self, stmt: &Stmt) -> bool {
-        stmt.any(&|stmt| {
-            let Stmt::Call(_, call) = stmt else { return false };
-            call.callee().is_some_and(|id| self.context.effects[id.index()].synchronizes)
-                || call.as_builtin().is_some_and(|builtin| builtin.kind == BuiltinKind::Barrier)
+        let synchronizes = |id: Id<Function>| self.context.effects[id.index()].synchronizes;
+        stmt.any(&|stmt| match stmt {
+            Stmt::Call(_, call) => stmt.is_barrier() || call.callee().is_some_and(synchronizes),
+            _ => false,
         })
     }
 
@@ -167,23 +105,10 @@ impl Rewriter<'_, '_> {
     fn block(&mut self, block: Block, is_followed: bool) -> Outcome<Block> {
         let collective: Vec<_> = block.iter().map(|stmt| self.is_collective(stmt)).collect();
         let last_collective = collective.iter().rposition(|is| *is);
-        let mut last_uses = HashMap::new();
-        for (index, stmt) in block.iter().enumerate() {
-            ir::walk_exprs(std::slice::from_ref(stmt), &mut |expr| {
-                last_uses.extend(expr.as_local().map(|id| (id, index)))
-            });
-        }
-        // A pointer can keep a variable in use to the end of its block.
-        let referred_to = block
-            .iter()
-            .filter_map(Stmt::declared)
-            .filter(|id| self.uniformity.address_taken.contains(id));
-        last_uses.extend(referred_to.map(|id| (id, block.len())));
-        let mut output =
-            Guarded { block: Block::new(), group: Block::new(), mask: None, last_uses };
+        let mut output = Guarded::replacing(&block, &self.uniformity.address_taken);
         for (index, stmt) in block.into_iter().enumerate() {
             let is_followed = is_followed || last_collective.is_some_and(|last| index < last);
-            let mask = self.mask();
+            let mask = self.regions.mask();
             if collective[index] {
                 output.close(&mut self.function, index);
                 output.block.extend(self.collective(stmt, is_followed)?);
@@ -207,14 +132,14 @@ impl Rewriter<'_, '_> {
     fn keeps_uniform(&mut self, stmt: &Stmt) -> bool {
         let id = match stmt {
             Stmt::Let(id, _) => {
-                self.depths.insert(*id, self.depth());
+                self.depths.insert(*id, self.regions.depth());
                 Some(*id)
             }
             Stmt::Assign(place, _) => place.root().as_local(),
             _ => None,
         };
         let Some(id) = id else { return false };
-        if self.depths.get(&id).copied().unwrap_or(0) != self.depth()
+        if self.depths.get(&id).copied().unwrap_or(0) != self.regions.depth()
             || stmt.exprs().any(|expr| self.varies(expr))
         {
             self.uniformity.varying.insert(id);
@@ -237,7 +162,7 @@ impl Rewriter<'_, '_> {
         if !targets.is_subset(&labels) || matches!(stmt, Stmt::Label(_)) {
             return Err("`goto` is not supported before a barrier or a warp operation");
         }
-        if !self.uniformity.scan(&stmt, self.is_masked()) {
+        if !self.uniformity.scan(&stmt, self.regions.is_masked()) {
             return Ok((vec![stmt], false));
         }
         let mut may_leave = false;
@@ -256,17 +181,8 @@ impl Rewriter<'_, '_> {
                 .get_or_insert_with(|| self.function.add_local("result", value.ty.clone()));
             block.push(Stmt::Assign(self.function.local(id), value));
         }
-        let is_target = |region: &Region| match region.kind {
-            RegionKind::Loop(_) | RegionKind::Switch => jump == Jump::Break,
-            RegionKind::Iteration(_) => jump == Jump::Continue,
-            _ => false,
-        };
-        let target = self.regions.iter().rposition(is_target).unwrap_or(0);
-        for region in &self.regions[target..] {
-            if let RegionKind::Loop(number) | RegionKind::Iteration(number) = region.kind {
-                self.ragged.insert((number, jump));
-            }
-        }
+        let target = self.regions.target(jump);
+        self.ragged.extend(self.regions.loops_from(target).map(|number| (number, jump)));
         self.flag(target)
     }
 
@@ -298,7 +214,7 @@ impl Rewriter<'_, '_> {
 
     /// An inactive thread passes zeros for the arguments that it cannot compute.
     fn call(&mut self, mut call: Expr) -> Expr {
-        let (callee, mask) = (call.callee(), self.mask());
+        let (callee, mask) = (call.callee(), self.regions.mask());
         let ExprKind::Call(_, arguments) = &mut call.kind else { return call };
         let varying: Vec<_> = arguments.iter().map(|argument| self.varies(argument)).collect();
         if let Some(mask) = &mask {
@@ -324,7 +240,7 @@ impl Rewriter<'_, '_> {
         reject: Block,
         is_followed: bool,
     ) -> Outcome<Block> {
-        let mask = self.mask().unwrap_or(Expr::bool(true));
+        let mask = self.regions.mask().unwrap_or(Expr::bool(true));
         let (mut flags, mut bodies, mut condition) = (Block::new(), Block::new(), condition);
         let rejects_collective = reject.iter().any(|stmt| self.is_collective(stmt));
         let has_else = !reject.is_empty();
@@ -333,12 +249,12 @@ impl Rewriter<'_, '_> {
                 .into_iter()
                 .take(1 + usize::from(has_else))
         {
-            let region = self.enter_region(RegionKind::Branch);
+            let region = self.regions.enter(RegionKind::Branch);
             let flag = self.flag(region);
             let value = mask.clone().and(std::mem::replace(&mut condition, flag.clone().not()));
             flags.extend(flag.as_local().map(|id| Stmt::Let(id, Some(value))));
             bodies.extend(self.block(body, is_followed)?);
-            self.leave_region();
+            self.regions.leave();
         }
         Ok(vec![Stmt::Block([flags, bodies].concat())])
     }
@@ -349,17 +265,17 @@ impl Rewriter<'_, '_> {
         let is_ragged =
             [Jump::Break, Jump::Return].iter().any(|jump| self.ragged.contains(&(number, *jump)));
         let is_ragged = is_ragged || self.varies(&repeat.condition);
-        let on_entry = self.mask().filter(|_| !self.is_next_loop_counted);
+        let on_entry = self.regions.mask().filter(|_| !self.is_next_loop_counted);
         self.is_next_loop_counted = false;
         if self.ragged.contains(&(number, Jump::Return)) {
             self.flag(0);
         }
-        let region = self.enter_region(RegionKind::Loop(number));
+        let region = self.regions.enter(RegionKind::Loop(number));
         let mut head = Block::new();
         if is_ragged {
             // The block goes round until its last thread is done.
             let in_loop = self.flag(region);
-            let mask = self.mask().unwrap_or(in_loop.clone());
+            let mask = self.regions.mask().unwrap_or(in_loop.clone());
             let condition = std::mem::replace(&mut repeat.condition, Expr::bool(true));
             if !std::mem::replace(&mut repeat.tests_first, true) {
                 repeat.step.push(Stmt::when(condition.not(), vec![Stmt::Break]));
@@ -370,15 +286,15 @@ impl Rewriter<'_, '_> {
             head.extend([vote, Stmt::when(any.not(), vec![Stmt::Break])]);
             repeat.unroll = None;
         }
-        let iteration = self.enter_region(RegionKind::Iteration(number));
+        let iteration = self.regions.enter(RegionKind::Iteration(number));
         if self.ragged.contains(&(number, Jump::Continue)) {
             self.flag(iteration);
         }
         let body = self.block(repeat.body, true)?;
-        repeat.body = head.into_iter().chain(self.leave_region()).chain(body).collect();
+        repeat.body = head.into_iter().chain(self.regions.leave()).chain(body).collect();
         repeat.step = self.block(repeat.step, true)?;
         let mut output: Block =
-            self.leave_region().into_iter().chain([Stmt::Loop(repeat.into())]).collect();
+            self.regions.leave().into_iter().chain([Stmt::Loop(repeat.into())]).collect();
         // With no thread active, a uniform condition might never become false.
         if let Some(mask) = on_entry.filter(|_| !is_ragged) {
             let (vote, any) = self.vote(mask)?;
@@ -423,29 +339,9 @@ impl Rewriter<'_, '_> {
             ));
             block.push(Stmt::when(matched.clone(), case.body));
         }
-        let region = self.enter_region(RegionKind::Switch);
+        let region = self.regions.enter(RegionKind::Switch);
         self.flag(region);
         let block = self.block(block, true)?;
-        Ok(vec![Stmt::Block(self.leave_region().into_iter().chain(block).collect())])
-    }
-}
-
-/// A block under construction, whose latest statements wait to go under one `if`.
-struct Guarded {
-    block: Block,
-    group: Block,
-    mask: Option<Expr>,
-    /// For each local, the last statement of the original block that uses it.
-    last_uses: HashMap<Id<Local>, usize>,
-}
-
-impl Guarded {
-    /// Ends the group before the original statement `next`.
-    fn close(&mut self, function: &mut Function, next: usize) {
-        let mut group = std::mem::take(&mut self.group);
-        let Some(mask) = self.mask.take() else { return self.block.extend(group) };
-        let outlives = |id| self.last_uses.get(&id).is_some_and(|last| *last >= next);
-        self.block.extend(function.hoist_declarations(&mut group, outlives));
-        self.block.extend((!group.is_empty()).then(|| Stmt::when(mask, group)));
+        Ok(vec![Stmt::Block(self.regions.leave().into_iter().chain(block).collect())])
     }
 }

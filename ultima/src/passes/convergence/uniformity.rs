@@ -35,7 +35,9 @@ impl<'c> Uniformity<'c> {
                 && (spaces == Spaces::CONSTANT || spaces == Spaces::GLOBAL && qualifiers.is_const)
         };
         let mut varies = match &expr.kind {
-            ExprKind::Address(place) => return self.address_varies(place, is_masked),
+            ExprKind::Address(place) => {
+                return place.any_locator(&|part| self.varies(part, is_masked));
+            }
             ExprKind::Local(id) => self.varying.contains(id),
             ExprKind::Global(id) => {
                 let global = &self.context.module.globals[*id];
@@ -59,17 +61,6 @@ impl<'c> Uniformity<'c> {
         };
         expr.each_child(|child| varies = varies || self.varies(child, is_masked));
         varies
-    }
-
-    fn address_varies(&self, place: &Expr, is_masked: bool) -> bool {
-        match &place.kind {
-            ExprKind::Deref(pointer) => self.varies(pointer, is_masked),
-            ExprKind::Field(base, _) => self.address_varies(base, is_masked),
-            ExprKind::Index(base, index) => {
-                self.address_varies(base, is_masked) || self.varies(index, is_masked)
-            }
-            _ => false,
-        }
     }
 
     /// Marks the variables that a statement without barriers makes vary. `is_divergent` says that
@@ -103,7 +94,10 @@ pub fn is_counted(block: &[Stmt]) -> bool {
     let [start @ Stmt::Let(counter, _), Stmt::Loop(repeat)] = block else { return false };
     let is_closed =
         |expr: &Expr| !expr.any(|part| part.is_place() && part.as_local() != Some(*counter));
-    let sets_counter = |stmt: &Stmt| matches!(stmt, Stmt::Assign(place, _) if place.root().as_local() == Some(*counter));
+    let sets_counter = |stmt: &Stmt| match stmt {
+        Stmt::Assign(place, _) => place.root().as_local() == Some(*counter),
+        _ => false,
+    };
     repeat
         .step
         .iter()

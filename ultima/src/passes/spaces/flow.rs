@@ -263,8 +263,7 @@ impl<'p, 'm> Tracer<'p, 'm> {
             (Some(from), Some(to)) if from.pointee == to.pointee => nodes,
             (Some(_), Some(to)) => {
                 // An empty base class gives no way to the memory.
-                if !matches!(to.pointee, Type::Record(id) if self.pass.module.records[id].fields.is_empty())
-                {
+                if !self.pass.module.is_empty_record(&to.pointee) {
                     self.unify(&nodes[1..], &vec![EXPOSED; nodes.len()]);
                 }
                 [vec![nodes[0]], self.exposed(&to.pointee)].concat()
