@@ -5,8 +5,8 @@ use ultima_interface::reflect::{self, Shape};
 
 use crate::device::Device;
 use crate::error::bail;
-use crate::opencl::{self, AddressSpace};
-use crate::{Array, DType, Kind, Number, Result, Scalar};
+use crate::opencl::{self, AddressSpace, Argument};
+use crate::{Array, DType, Kind, Number, Parameter, Result, Scalar};
 
 /// What a caller gives for one parameter.
 #[derive(Clone, Debug)]
@@ -46,6 +46,18 @@ pub(super) enum Passed {
     Null,
     Bytes(SmallVec<[u8; 16]>),
     Local(usize),
+}
+
+impl Passed {
+    pub fn parameter(&self) -> Parameter<'_> {
+        match self {
+            Self::Memory { array, writes: true, .. } => Parameter::Write(array),
+            Self::Memory { array, .. } => Parameter::Read(array),
+            Self::Null => Parameter::Value(Argument::Null),
+            Self::Bytes(bytes) => Parameter::Value(Argument::Bytes(bytes)),
+            Self::Local(size) => Parameter::Value(Argument::Local(*size)),
+        }
+    }
 }
 
 const SCALARS: [(reflect::Scalar, DType); 11] = {
@@ -99,13 +111,10 @@ impl Slot {
     pub fn accept(&self, value: &Value, device: &Device) -> Result<Passed> {
         let integer = match *value {
             Value::Number(Number::Int(value)) => Some(value),
-            Value::Scalar(scalar) => {
-                if let Number::Int(value) = scalar.number() {
-                    Some(value)
-                } else {
-                    None
-                }
-            }
+            Value::Scalar(scalar) => match scalar.number() {
+                Number::Int(value) => Some(value),
+                _ => None,
+            },
             _ => None,
         };
         match (self.kind, value, integer) {
@@ -155,7 +164,7 @@ impl Slot {
                 Ok(bytes_of(Scalar::cast(truth, dtype)))
             }
             (SlotKind::Scalar(dtype), ..) => {
-                self.by_value(value, Some(dtype.size()), &format!("a {dtype}"))
+                self.by_value(value, Some(dtype.size()), &with_article(dtype))
             }
             (SlotKind::Struct(size), ..) => self.by_value(value, size, "a struct"),
         }
@@ -181,10 +190,11 @@ impl Slot {
         if let Value::Scalar(scalar) = value
             && scalar.dtype().size() < dtype.size()
         {
-            return self.by_value(value, Some(dtype.size()), &format!("a {dtype}"));
+            return self.by_value(value, Some(dtype.size()), &with_article(dtype));
         }
         if !(-(1 << (bits - 1))..1 << bits).contains(&integer) {
-            bail!(Overflow, "'{}' is a {dtype}, which cannot hold {integer}", self.name);
+            let expected = with_article(dtype);
+            bail!(Overflow, "'{}' is {expected}, which cannot hold {integer}", self.name);
         }
         Ok(bytes_of(Scalar::cast(Number::Int(integer), dtype)))
     }
@@ -214,6 +224,10 @@ impl Slot {
             _ => Ok(Passed::Bytes(bytes)),
         }
     }
+}
+
+fn with_article(dtype: DType) -> String {
+    format!("{} {dtype}", if dtype.name().starts_with('i') { "an" } else { "a" })
 }
 
 fn bytes_of(scalar: Scalar) -> Passed {

@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 use ultima_interface::reflect::{Hidden, Signature};
 
 use super::arguments::{Passed, Slot};
-use super::{Module, Value};
+use super::{Module, Value, views};
 use crate::error::bail;
 use crate::opencl::{Argument, Kernel, KernelLimits, WorkSize};
-use crate::{Array, DType, Error, Number, Order, Parameter, Result};
+use crate::{Array, DType, Error, Number, Parameter, Result};
 
 /// CUDA's limits.
 const MAX_THREADS: usize = 1024;
@@ -141,7 +141,8 @@ impl Function {
     ) -> Result<()> {
         let (device, name) = (self.module.device, self.name());
         let Some(signature) = &self.signature else {
-            return self.launch_opencl(WorkSize { groups: grid, group_size: block }, passed);
+            let size = WorkSize { groups: grid, group_size: block };
+ return views::launch(device, &self.kernel, size, passed);
         };
 
         let status = signature
@@ -247,78 +248,16 @@ impl Function {
         }
         let (kernel, group_size) = &*special.expect("it was just made");
         let groups = std::array::from_fn(|axis| grid[axis] * block[axis] / group_size[axis]);
-        device.launch(kernel, WorkSize { groups, group_size: *group_size }, parameters).map_err(|error| match error {
-            Error::Driver(status) if status.refuses_group_size() => Error::Kernel(format!(
-                "{} was launched with blocks of {threads} threads, but the driver runs at most {} ({status})",
-                self.name(),
-                kernel.limits.max_group_size
-            )),
-            other => other,
-        })
-    }
-
-    /// OpenCL C has no offsets, so a view that starts inside its buffer goes through a copy.
-    fn launch_opencl(&self, size: WorkSize, mut passed: SmallVec<[Passed; 8]>) -> Result<()> {
-        let mut written: Vec<(Array, Option<Array>)> = vec![];
-        for each in &mut passed {
-            let Passed::Memory { array, offset, writes } = each else { continue };
-            let own = if *offset > 0 { array.spanned()? } else { array.clone() };
-            let mut copy = (*offset > 0).then(|| own.copy(Order::C)).transpose()?;
-            // Writing one copy back would undo what was written to the same memory elsewhere.
-            for (other, others_copy) in written.iter().filter(|_| *writes) {
-                if other.is_same_view(&own) {
-                    copy.clone_from(others_copy);
-                } else if (copy.is_some() || others_copy.is_some()) && own.overlaps(other) {
-                    bail!(
-                        Value,
-                        "{} may write two views that overlap; declare one pointer const, or pass the whole array and an offset",
-                        self.name()
-                    );
-                }
+        match device.launch(kernel, WorkSize { groups, group_size: *group_size }, parameters) {
+            Err(Error::Driver(status)) if status.refuses_group_size() => {
+                let (name, most) = (self.name(), kernel.limits.max_group_size);
+                bail!(
+                    Kernel,
+                    "{name} was launched with blocks of {threads} threads, but the driver runs at most {most} ({status})"
+                )
             }
-            *array = copy.clone().unwrap_or_else(|| own.clone());
-            written.extend(writes.then_some((own, copy)));
+            outcome => outcome,
         }
-        let parameters: Vec<_> = passed.iter().map(Passed::parameter).collect();
-        self.module.device.launch(&self.kernel, size, &parameters)?;
-        written
-            .iter()
-            .try_for_each(|(own, copy)| copy.iter().try_for_each(|copy| own.assign(copy.into())))
-    }
-}
-
-impl Passed {
-    fn parameter(&self) -> Parameter<'_> {
-        match self {
-            Self::Memory { array, writes: true, .. } => Parameter::Write(array),
-            Self::Memory { array, .. } => Parameter::Read(array),
-            Self::Null => Parameter::Value(Argument::Null),
-            Self::Bytes(bytes) => Parameter::Value(Argument::Bytes(bytes)),
-            Self::Local(size) => Parameter::Value(Argument::Local(*size)),
-        }
-    }
-}
-
-impl Array {
-    fn bounds(&self) -> (isize, isize) {
-        crate::layout::Access::new(self.shape(), self.offset(), self.strides()).bounds(self.shape())
-    }
-
-    fn overlaps(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|array| {
-            let ((low, high), size) = (array.bounds(), array.dtype().size() as isize);
-            low * size..(high + 1) * size
-        });
-        self.shares_storage(other) && own.start < others.end && others.start < own.end
-    }
-
-    /// The storage from this view's first element to its last, as one axis.
-    fn spanned(&self) -> Result<Self> {
-        let (low, high) = self.bounds();
-        if low < self.offset() {
-            bail!(Value, "an OpenCL C kernel cannot take a view with negative strides");
-        }
-        self.as_strided(low, &[(high - low + 1) as usize], &[1])
     }
 }
 

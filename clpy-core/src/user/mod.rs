@@ -5,10 +5,11 @@
 //! and fuses like any other.
 
 mod arguments;
+mod cache_key;
 mod function;
 mod module;
 mod operation;
-mod translations;
+mod views;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -60,7 +61,7 @@ impl Translator {
 
     fn load_or_translate(&self, name: &str, text: &str, options: &Options) -> Result<Translation> {
         let (disk, executable) = (DiskCache::global(), &self.executable);
-        let key = translations::key(executable, name, text, options);
+        let key = cache_key::key(executable, name, text, options);
         let kept = key.and_then(|key| serde_json::from_slice(&disk.read(key)?).ok());
         if let Some(translation) = kept {
             return Ok(translation);
@@ -75,7 +76,7 @@ impl Translator {
         .map_err(|error| Error::Compile(error.to_string()))?;
         // A header may have been saved meanwhile.
         if let Some(key) = key
-            && translations::key(executable, name, text, options) == Some(key)
+            && cache_key::key(executable, name, text, options) == Some(key)
             && let Ok(json) = serde_json::to_vec(&translation)
         {
             disk.write(key, &json);
