@@ -27,7 +27,7 @@ impl Axes {
 
     /// `shape` with these axes shrunk to one element.
     pub fn collapse(self, shape: &[usize]) -> Shape {
-        shape.iter().enumerate().map(|(axis, &n)| if self.contains(axis) { 1 } else { n }).collect()
+        per_axis(shape.len(), |axis| if self.contains(axis) { 1 } else { shape[axis] })
     }
 }
 
@@ -36,6 +36,7 @@ pub fn size(shape: &[usize]) -> usize {
 }
 
 /// The number of elements, if an array of this shape and item size can be addressed at all.
+#[inline]
 pub fn checked_size(shape: &[usize], item_size: usize) -> Result<usize> {
     if shape.len() > MAX_RANK {
         bail!(Value, "an array has at most {MAX_RANK} dimensions, not {}", shape.len());
@@ -52,12 +53,20 @@ pub fn checked_size(shape: &[usize], item_size: usize) -> Result<usize> {
 }
 
 /// C order.
+#[inline]
 pub fn dense_strides(shape: &[usize]) -> Strides {
-    let mut strides: Strides = smallvec![1; shape.len()];
-    for axis in (1..shape.len()).rev() {
-        strides[axis - 1] = strides[axis] * shape[axis].max(1) as isize;
-    }
-    strides
+    per_axis(shape.len(), |axis| shape[axis + 1..].iter().map(|&n| n.max(1) as isize).product())
+}
+
+/// Whether these strides are C order, in every axis that has several elements.
+#[inline]
+pub fn is_dense(shape: &[usize], strides: &[isize]) -> bool {
+    let mut expected = 1;
+    shape.iter().zip(strides).rev().all(|(&n, &stride)| {
+        let matches = n == 1 || stride == expected;
+        expected *= n as isize;
+        matches
+    })
 }
 
 /// Widens `shape` so that `other` broadcasts to it, or returns false.
@@ -88,20 +97,30 @@ pub struct Access {
 }
 
 impl Clone for Access {
+    #[inline]
     fn clone(&self) -> Self {
         Self { offset: self.offset, strides: copied(&self.strides) }
     }
 }
 
-/// Several times as quick as `SmallVec::clone`, which pushes each item.
-pub fn copied<T: Copy + Default>(items: &[T]) -> SmallVec<[T; 4]> {
-    match items.len() {
+/// One item for each axis. Several times as quick as `collect` or `clone`, which push each.
+#[inline(always)]
+pub fn per_axis<T: Copy + Default>(
+    rank: usize,
+    mut item: impl FnMut(usize) -> T,
+) -> SmallVec<[T; 4]> {
+    let mut or_spare = |axis| if axis < rank { item(axis) } else { T::default() };
+    match rank {
         ..=4 => {
-            let item = |index| items.get(index).copied().unwrap_or_default();
-            SmallVec::from_buf_and_len(std::array::from_fn(item), items.len())
+            SmallVec::from_buf_and_len([or_spare(0), or_spare(1), or_spare(2), or_spare(3)], rank)
         }
-        _ => SmallVec::from_slice(items),
+        _ => SmallVec::from_vec((0..rank).map(or_spare).collect()),
     }
+}
+
+#[inline(always)]
+pub fn copied<T: Copy + Default>(items: &[T]) -> SmallVec<[T; 4]> {
+    per_axis(items.len(), |axis| items[axis])
 }
 
 /// Whether `target` is a sum of multiples of the steps, which descend, each up to its count. It
@@ -117,24 +136,28 @@ fn is_reachable(target: isize, steps: &[(isize, isize)], tries: &mut usize) -> b
 }
 
 impl Access {
+    #[inline]
     pub fn new(shape: &[usize], offset: isize, strides: &[isize]) -> Self {
-        let mut strides = copied(strides);
-        strides.iter_mut().zip(shape).filter(|axis| *axis.1 == 1).for_each(|axis| *axis.0 = 0);
-        Self { offset, strides }
+        Self::broadcast(shape.len(), shape, offset, strides)
+    }
+
+    /// The same, over a shape that has leading axes as well, up to this `rank`.
+    #[inline]
+    pub fn broadcast(rank: usize, shape: &[usize], offset: isize, strides: &[isize]) -> Self {
+        let stride = |axis: usize| match (axis + shape.len()).checked_sub(rank) {
+            Some(own) if shape[own] != 1 => strides[own],
+            _ => 0,
+        };
+        Self { offset, strides: per_axis(rank, stride) }
     }
 
     pub fn dense(shape: &[usize]) -> Self {
         Self::new(shape, 0, &dense_strides(shape))
     }
 
+    #[inline]
     pub fn is_dense(&self, shape: &[usize]) -> bool {
-        let mut expected = 1;
-        self.offset == 0
-            && shape.iter().zip(&self.strides).rev().all(|(&n, &stride)| {
-                let matches = n == 1 || stride == expected;
-                expected *= n as isize;
-                matches
-            })
+        self.offset == 0 && is_dense(shape, &self.strides)
     }
 
     /// If it meets only the first or only the second of each pair of positions: which, and the

@@ -49,6 +49,8 @@ impl Number {
     pub fn parts(self) -> (f64, f64) {
         match self {
             Self::Bool(value) => (f64::from(u8::from(value)), 0.0),
+            // The same, but by one instruction.
+            Self::Int(value) if value as i64 as i128 == value => (value as i64 as f64, 0.0),
             Self::Int(value) => (value as f64, 0.0),
             Self::Float(value) => (value, 0.0),
             Self::Complex(re, im) => (re, im),
@@ -57,9 +59,9 @@ impl Number {
 
     /// Converts as NumPy converts a Python number: an integer that does not fit is an error.
     pub fn to_scalar(self, dtype: DType) -> Result<Scalar> {
-        let (least, greatest) = dtype.integer_range();
+        let fits = |value, (least, greatest)| (least..=greatest).contains(&value);
         match self {
-            Self::Int(value) if dtype.is_integer() && !(least..=greatest).contains(&value) => {
+            Self::Int(value) if dtype.is_integer() && !fits(value, dtype.integer_range()) => {
                 bail!(Overflow, "Python integer {value} out of bounds for {dtype}")
             }
             _ => Ok(Scalar::cast(self, dtype)),

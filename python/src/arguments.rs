@@ -19,10 +19,19 @@ pub enum Operand<'py> {
 
 impl<'py> Operand<'py> {
     /// `None` for any other type: lists and NumPy arrays are never transferred unasked.
+    #[inline]
     pub fn of(object: &Bound<'py, PyAny>) -> PyResult<Option<Self>> {
-        let is_plain =
-            object.is_exact_instance_of::<PyFloat>() || object.is_exact_instance_of::<PyInt>();
-        if !is_plain {
+        if let Ok(array) = object.cast_exact::<NdArray>() {
+            Ok(Some(Self::Array(array.try_borrow()?)))
+        } else if let Ok(float) = object.cast_exact::<PyFloat>() {
+            Ok(Some(Self::Number(Number::Float(float.value()))))
+        } else {
+            Self::of_any(object)
+        }
+    }
+
+    fn of_any(object: &Bound<'py, PyAny>) -> PyResult<Option<Self>> {
+        if !object.is_exact_instance_of::<PyInt>() {
             if let Ok(array) = object.cast::<NdArray>() {
                 return Ok(Some(Self::Array(array.try_borrow()?)));
             }
@@ -38,6 +47,7 @@ impl<'py> Operand<'py> {
         Ok(number_of(object)?.map(Self::Number))
     }
 
+    #[inline]
     pub fn required(object: &Bound<'py, PyAny>) -> PyResult<Self> {
         match Self::of(object)? {
             Some(operand) => Ok(operand),
@@ -49,6 +59,19 @@ impl<'py> Operand<'py> {
         }
     }
 
+    /// The array, if it is of a subclass.
+    #[inline]
+    pub fn subclassed(&self) -> Option<&PyRef<'py, NdArray>> {
+        if let Self::Array(array) = self
+            && array.is_subclass
+        {
+            Some(array)
+        } else {
+            None
+        }
+    }
+
+    #[inline]
     pub fn input(&self) -> Input<'_> {
         match self {
             Self::Array(array) => Input::Array(&array.array),

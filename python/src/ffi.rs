@@ -4,6 +4,7 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PySlice;
 use pyo3::{PyErr, ffi};
 
 /// The memory of a C-contiguous host array, which stays in place until this is dropped.
@@ -86,6 +87,18 @@ pub fn after_python(py: Python, function: extern "C" fn()) {
     // SAFETY: the thread is attached, and extension modules are never unloaded.
     if unsafe { ffi::Py_AtExit(Some(function)) } != 0 {
         py.detach(|| function());
+    }
+}
+
+/// The start, stop and step of a slice. An end that is missing or too large is the machine's extreme.
+pub fn slice_parts(slice: &Bound<PySlice>) -> PyResult<[isize; 3]> {
+    let [mut start, mut stop, mut step] = [0; 3];
+    // SAFETY: the thread is attached, and the pointers are valid.
+    match unsafe {
+        ffi::PySlice_Unpack(slice.as_ptr(), &raw mut start, &raw mut stop, &raw mut step)
+    } {
+        0 => Ok([start, stop, step]),
+        _ => Err(PyErr::fetch(slice.py())),
     }
 }
 

@@ -91,9 +91,14 @@ fn consult_allocator(consults: bool) {
     CONSULTS_ALLOCATOR.store(consults, Ordering::Relaxed);
 }
 
+#[inline]
+pub fn consults_allocator() -> bool {
+    CONSULTS_ALLOCATOR.load(Ordering::Relaxed)
+}
+
 /// The `MemoryPointer` that a new array must move to, if this thread's allocator is in Python.
 pub fn custom_memory<'py>(py: Python<'py>, array: &Array) -> PyResult<Option<Bound<'py, PyAny>>> {
-    if !CONSULTS_ALLOCATOR.load(Ordering::Relaxed) || array.size() == 0 || !array.is_sole_view() {
+    if !consults_allocator() || array.size() == 0 || !array.is_sole_view() {
         return Ok(None);
     }
     let allocators = py.import(intern!(py, "clpy.cuda._allocators"))?;

@@ -51,6 +51,21 @@ impl PyUfunc {
                 arguments.len()
             );
         }
+        if arguments.len() == inputs && out.is_none() && dtype.is_none() && casting == "same_kind" {
+            let operand = |index| Operand::required(&*arguments.get_borrowed_item(index)?);
+            match inputs {
+                1 => return apply(arguments.py(), self.row, &[operand(0)?]),
+                2 => return apply(arguments.py(), self.row, &[operand(0)?, operand(1)?]),
+                3 => {
+                    return apply(
+                        arguments.py(),
+                        self.row,
+                        &[operand(0)?, operand(1)?, operand(2)?],
+                    );
+                }
+                _ => {}
+            }
+        }
         let mut given: SmallVec<[_; 2]> = arguments.iter().skip(inputs).collect();
         if let Some(out) = out {
             if !given.is_empty() {
@@ -139,8 +154,22 @@ impl PyUfunc {
     }
 }
 
+/// [`call`] without options, which most calls are, in much less time.
+#[inline]
+pub fn apply<'py, const N: usize>(
+    py: Python<'py>,
+    ufunc: &'static Ufunc,
+    operands: &[Operand<'py>; N],
+) -> Result<Bound<'py, PyAny>> {
+    if ufunc.output_count() > 1 || operands.iter().any(|each| each.subclassed().is_some()) {
+        return call(py, ufunc, operands, &[], None, Casting::SameKind);
+    }
+    let result = ufunc.apply(&operands.each_ref().map(Operand::input))?;
+    Ok(NdArray::wrap_like(py, result, None)?.into_any())
+}
+
 /// Applies a ufunc. New results are of the first subclass among the operands.
-pub fn call<'py>(
+fn call<'py>(
     py: Python<'py>,
     ufunc: &'static Ufunc,
     operands: &[Operand<'py>],
@@ -157,17 +186,12 @@ pub fn call<'py>(
         out.resize(ufunc.output_count(), None);
     }
     if let (Casting::Unsafe, Some(Some(out))) = (casting, out.first()) {
-        let types: SmallVec<[_; 3]> = inputs.iter().map(|input| input.operand_type()).collect();
-        warn_if_imaginary_is_lost(py, ufunc.resolve(&types, dtype)?.outputs[0], out.dtype())?;
+        warn_if_imaginary_is_lost(py, ufunc.resolve(&inputs, dtype)?.outputs[0], out.dtype())?;
     }
     let results = ufunc.call(&inputs, Options { out: &out, dtype, casting })?;
 
-    let template = operands.iter().find_map(|operand| match operand {
-        Operand::Array(array) if array.is_subclass => {
-            array.into_pyobject(py).ok().map(Borrowed::to_owned)
-        }
-        _ => None,
-    });
+    let template = operands.iter().find_map(Operand::subclassed);
+    let template = template.and_then(|array| array.into_pyobject(py).ok().map(Borrowed::to_owned));
     let mut results =
         results.into_iter().enumerate().map(|(index, result)| match given.get(index) {
             Some(Some(out)) => Ok(out.clone()),
@@ -186,7 +210,7 @@ fn result_type<'py>(arrays_and_dtypes: &Bound<'py, PyTuple>) -> PyResult<Bound<'
         raise!(PyValueError, "at least one array or dtype is required");
     }
     let type_of = |each: Bound<PyAny>| match Operand::of(&each)? {
-        Some(operand) => Ok(operand.input().operand_type()),
+        Some(operand) => Ok(operand.input().into()),
         None if each.is_instance(crate::dtypes::numpy(each.py())?.ndarray.bind(each.py()))? => {
             dtype_of(&each.getattr("dtype")?).map(OperandType::Strong)
         }

@@ -1,19 +1,17 @@
 //! New arrays, on the current device.
 
-use smallvec::smallvec;
-
 use super::ufunc::copy_loop;
 use super::{Array, Input};
 use crate::codegen::BUFFER_PADDING;
 use crate::device::Device;
-use crate::graph::{Call, Effect, Operand};
+use crate::graph::Operand;
 use crate::layout::{self, Access};
 use crate::{DType, Result, Scalar};
 
 impl Array {
     pub fn empty(shape: &[usize], dtype: DType) -> Result<Self> {
         let bytes = layout::checked_size(shape, dtype.size())? * dtype.size();
-        Ok(Self::dense(Device::current()?.allocate(bytes)?, dtype, shape.into()))
+        Ok(Self::dense(Device::current()?.allocate(bytes)?, dtype, shape))
     }
 
     pub fn full(shape: &[usize], value: Scalar) -> Result<Self> {
@@ -70,10 +68,8 @@ impl Array {
             // Allocating reports the limit here, where the user can catch it.
             return Self::empty(shape, dtype);
         }
-        let recorder = device.recorder(copy_loop(dtype))?;
-        let arguments = smallvec![source];
-        let call = Call { output: 0, dtype, shape: shape.into(), arguments, effect: Effect::Map };
-        let storage = recorder.create(call, bytes)?;
-        Ok(Self::dense(storage, dtype, shape.into()))
+        let mut recorder = device.recorder(copy_loop(dtype), dtype, shape)?;
+        recorder.work.arguments.push(source);
+        Ok(Self::dense(recorder.create(bytes)?, dtype, shape))
     }
 }

@@ -1,7 +1,5 @@
 //! Arrays whose memory other libraries use too.
 
-use smallvec::SmallVec;
-
 use super::Array;
 use crate::device::Device;
 use crate::error::bail;
@@ -47,7 +45,7 @@ impl Array {
         let foreign = find(before * dtype.size(), size)?;
         let (storage, offset) = Device::current()?.adopt(foreign, size, dtype)?;
         let first = (offset / dtype.size() + before) as isize;
-        Self::dense(storage, dtype, SmallVec::new()).as_strided(first, shape, strides)
+        Self::dense(storage, dtype, &[]).as_strided(first, shape, strides)
     }
 }
 

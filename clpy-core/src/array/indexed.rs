@@ -1,12 +1,10 @@
 //! Reading and writing at computed positions. Both fuse with what computes the positions.
 
-use smallvec::smallvec;
-
-use super::ufunc::copy_loop;
+use super::ufunc::{add_inputs, copy_loop};
 use super::{Array, Input};
 use crate::device::Device;
 use crate::error::bail;
-use crate::graph::{Call, Effect};
+use crate::graph::Effect;
 use crate::{DType, Result};
 
 impl Array {
@@ -24,19 +22,18 @@ impl Array {
     /// A position outside it reads the first element.
     pub fn gather(&self, positions: &Self) -> Result<Self> {
         let device = self.check_positions(positions)?;
-        let (dtype, shape) = (self.dtype, positions.shape.clone());
-        let bytes = crate::layout::checked_size(&shape, dtype.size())? * dtype.size();
+        let (dtype, shape) = (self.dtype, positions.shape());
+        let bytes = crate::layout::checked_size(shape, dtype.size())? * dtype.size();
         if bytes == 0 {
-            return Self::empty(&shape, dtype);
+            return Self::empty(shape, dtype);
         }
         if self.size() == 0 {
             bail!(Index, "cannot take elements from an empty array");
         }
-        let recorder = device.recorder(copy_loop(dtype))?;
-        let arguments = smallvec![positions.operand(&recorder.graph, &shape)];
-        let effect = Effect::Gather { table: self.storage.node(&recorder.graph) };
-        let call = Call { output: 0, dtype, shape: shape.clone(), arguments, effect };
-        Ok(Self::dense(recorder.create(call, bytes)?, dtype, shape))
+        let mut recorder = device.recorder(copy_loop(dtype), dtype, shape)?;
+        positions.add_to(&mut recorder);
+        recorder.work.effect = Effect::Gather { table: self.storage.node(&recorder.graph) };
+        Ok(Self::dense(recorder.create(bytes)?, dtype, shape))
     }
 
     /// Writes `values`, which broadcast to `positions`, into this array's **storage**. A position
@@ -50,12 +47,10 @@ impl Array {
         if positions.size() == 0 || self.size() == 0 {
             return Ok(());
         }
-        let op = copy_loop(self.dtype);
-        let recorder = device.recorder(op)?;
-        let mut arguments = op.operands(&recorder.graph, &[values], &positions.shape)?;
-        arguments.push(positions.operand(&recorder.graph, &positions.shape));
-        let effect = Effect::Scatter { base: self.storage.node(&recorder.graph) };
-        let (dtype, shape) = (self.dtype, positions.shape.clone());
-        recorder.replace(Call { output: 0, dtype, shape, arguments, effect }, &self.storage)
+        let mut recorder = device.recorder(copy_loop(self.dtype), self.dtype, &positions.shape)?;
+        add_inputs(&[values], &mut recorder)?;
+        positions.add_to(&mut recorder);
+        recorder.work.effect = Effect::Scatter { base: self.storage.node(&recorder.graph) };
+        recorder.replace(&self.storage)
     }
 }

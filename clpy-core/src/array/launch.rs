@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Array;
 use crate::device::Device;
@@ -85,8 +85,8 @@ impl Array {
     }
 
     fn bytes_from(storage: Arc<Storage>, offset: usize) -> Self {
-        let shape = smallvec![storage.bytes - offset];
-        Self { offset: offset as isize, ..Self::dense(storage, DType::UInt8, shape) }
+        let shape = [storage.bytes - offset];
+        Self { offset: offset as isize, ..Self::dense(storage, DType::UInt8, &shape) }
     }
 }
 

@@ -21,7 +21,7 @@ pub use view::{Order, Subscript, normalize_axis};
 
 use crate::device::Device;
 use crate::error::bail;
-use crate::graph::{Graph, Operand, Storage};
+use crate::graph::{Operand, Recorder, Storage};
 use crate::layout::{self, Access, Shape, Strides};
 use crate::{DType, Result};
 
@@ -37,14 +37,17 @@ pub struct Array {
 }
 
 impl Clone for Array {
+    #[inline]
     fn clone(&self) -> Self {
         self.with_layout(self.offset, layout::copied(&self.shape), layout::copied(&self.strides))
     }
 }
 
 impl Array {
-    fn dense(storage: Arc<Storage>, dtype: DType, shape: Shape) -> Self {
-        Self { storage, dtype, offset: 0, strides: layout::dense_strides(&shape), shape }
+    #[inline]
+    fn dense(storage: Arc<Storage>, dtype: DType, shape: &[usize]) -> Self {
+        let (shape, strides) = (layout::copied(shape), layout::dense_strides(shape));
+        Self { storage, dtype, offset: 0, shape, strides }
     }
 
     pub fn dtype(&self) -> DType {
@@ -82,7 +85,7 @@ impl Array {
     }
 
     pub fn is_c_contiguous(&self) -> bool {
-        self.size() == 0 || Access::new(&self.shape, 0, &self.strides).is_dense(&self.shape)
+        layout::is_dense(&self.shape, &self.strides) || self.size() == 0
     }
 
     pub fn is_f_contiguous(&self) -> bool {
@@ -104,14 +107,19 @@ impl Array {
         Access::new(&self.shape, self.offset, &self.strides)
     }
 
-    /// This array as an operand of work over `shape`, to which it broadcasts.
-    fn operand(&self, graph: &Graph, shape: &[usize]) -> Operand {
-        let mut access = self.access();
-        (self.ndim()..shape.len()).for_each(|_| access.strides.insert(0, 0));
-        Operand::Read { node: self.storage.node(graph), dtype: self.dtype, access }
+    /// Makes this array the next operand of work over a shape to which it broadcasts.
+    #[inline]
+    fn add_to(&self, Recorder { graph, work, .. }: &mut Recorder) {
+        let access = Access::broadcast(work.shape.len(), &self.shape, self.offset, &self.strides);
+        work.arguments.push(Operand::Read {
+            node: self.storage.node(graph),
+            dtype: self.dtype,
+            access,
+        });
     }
 
     /// Work runs on the current device, and nothing moves between devices unasked.
+    #[inline]
     fn check_on(&self, device: &Device) -> Result<()> {
         let (own, current) = (self.device().number(), device.number());
         if own != current {

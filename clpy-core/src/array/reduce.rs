@@ -3,8 +3,8 @@
 use super::{Array, Input, Options, normalize_axis};
 use crate::device::Device;
 use crate::error::bail;
-use crate::graph::{Call, Effect};
-use crate::layout::{self, Axes, Shape};
+use crate::graph::Effect;
+use crate::layout::{self, Axes};
 use crate::ops::{self, Loop, OperandType, Ufunc};
 use crate::{DType, Kind, Result};
 
@@ -52,24 +52,20 @@ impl Loop {
         let (device, first) = (Device::current()?, states[0]);
         states.iter().try_for_each(|state| state.check_on(device))?;
         let axes = how.axes_of(first)?;
-        let shape: Shape = match how.keepdims {
+        let mut kept = (0..first.ndim()).filter(|&axis| !axes.contains(axis));
+        let shape = match how.keepdims {
             true => axes.collapse(&first.shape),
-            false => (0..first.ndim())
-                .filter(|&axis| !axes.contains(axis))
-                .map(|axis| first.shape[axis])
-                .collect(),
+            false => layout::per_axis(kept.clone().count(), |_| {
+                kept.next().map_or(1, |axis| first.shape[axis])
+            }),
         };
         if first.size() == 0 {
             return Array::full(&shape, self.identity[output].astype(dtype));
         }
-        let recorder = device.recorder(self)?;
-        let arguments =
-            states.iter().map(|state| state.operand(&recorder.graph, &first.shape)).collect();
-        let bytes = layout::size(&shape) * dtype.size();
-        let effect = Effect::Reduce { axes };
-        let call = Call { output, dtype, shape: layout::copied(&first.shape), arguments, effect };
-        let storage = recorder.create(call, bytes)?;
-        Ok(Array::dense(storage, dtype, shape))
+        let mut recorder = device.recorder(self, dtype, &first.shape)?;
+        states.iter().for_each(|state| state.add_to(&mut recorder));
+        (recorder.work.output, recorder.work.effect) = (output as u8, Effect::Reduce { axes });
+        Ok(Array::dense(recorder.create(layout::size(&shape) * dtype.size())?, dtype, &shape))
     }
 }
 
@@ -125,10 +121,8 @@ impl Array {
             }
             slice
         };
-        let total = (1..self.shape[axis]).try_fold(slice(0), |total, index| {
-            op.call(&[(&total).into(), (&slice(index)).into()], Options::default())
-                .map(|mut all| all.swap_remove(0))
-        })?;
+        let add = |total, index| op.map(&[Input::Array(&total), Input::Array(&slice(index))]);
+        let total = (1..self.shape[axis]).try_fold(slice(0), add)?;
         if total.dtype == dtype { Ok(total) } else { total.astype(dtype, Default::default()) }
     }
 

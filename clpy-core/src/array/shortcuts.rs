@@ -1,41 +1,31 @@
 //! Cheaper operations that give the same answer when the second operand is a particular number.
 
-use smallvec::SmallVec;
+use crate::Number;
+use crate::ops::{self, Loop, Ufunc};
 
-use super::{Array, Input, Options};
-use crate::ops::{self, Loop, OperandType, Ufunc};
-use crate::{Number, Result};
-
-/// Calls `op`, a loop of `ufunc`, or whatever is quicker for this `number`.
-pub(super) fn call(
+/// A ufunc that is quicker than `op`, a loop of `ufunc`, for this `number`, with its own second
+/// operand if it has one.
+pub(super) fn find(
     ufunc: &Ufunc,
-    op: &'static Loop,
-    (first, number): (Input, Number),
-    options: Options,
-) -> Result<SmallVec<[Array; 1]>> {
-    let (is, dtype) = (|other: &Ufunc| std::ptr::eq(ufunc, other), op.outputs[0]);
-    let of = |shortcut: &'static Ufunc| {
-        shortcut.resolve(&[OperandType::Strong(dtype); 2][..shortcut.input_count()], None)
-    };
-    if is(&ops::POWER)
-        && let Some(shortcut) = power(number, dtype.is_inexact())
-    {
-        return of(shortcut)?.call(&[first], options);
-    }
-    // Shifts and masks round down as Python does, and no processor divides integers in vectors.
-    if let Number::Int(divisor @ 1..) = number
-        && dtype.is_integer()
-        && divisor.count_ones() == 1
-        && number.to_scalar(dtype).is_ok()
-    {
-        let with = |value| [first, Input::Number(Number::Int(value))];
-        if is(&ops::FLOOR_DIVIDE) {
-            return of(&ops::RIGHT_SHIFT)?.call(&with(divisor.ilog2().into()), options);
-        } else if is(&ops::REMAINDER) {
-            return of(&ops::BITWISE_AND)?.call(&with(divisor - 1), options);
+    op: &Loop,
+    number: Number,
+) -> Option<(&'static Ufunc, Option<Number>)> {
+    let dtype = op.outputs[0];
+    match (ufunc.name, number) {
+        ("power", _) => Some((power(number, dtype.is_inexact())?, None)),
+        // Shifts and masks round down as Python does, and no processor divides integers in vectors.
+        ("floor_divide" | "remainder", Number::Int(divisor @ 1..))
+            if dtype.is_integer()
+                && divisor.count_ones() == 1
+                && number.to_scalar(dtype).is_ok() =>
+        {
+            Some(match ufunc.name {
+                "remainder" => (&ops::BITWISE_AND, Some(Number::Int(divisor - 1))),
+                _ => (&ops::RIGHT_SHIFT, Some(Number::Int(divisor.ilog2().into()))),
+            })
         }
+        _ => None,
     }
-    op.call(&[first, Input::Number(number)], options)
 }
 
 /// Common powers are products or roots, as in NumPy: many times faster, and as exact.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Array, Order, shortcuts};
 use crate::device::Device;
 use crate::error::bail;
-use crate::graph::{Call, Effect, Operand};
+use crate::graph::{Effect, Operand, Recorder};
 use crate::layout::{self, Access, Shape, show};
 use crate::ops::{self, Loop, OperandType, Ufunc};
 use crate::{Casting, DType, Number, Result, Scalar};
@@ -40,21 +40,25 @@ impl<T: Into<Number>> From<T> for Input<'_> {
     }
 }
 
-impl Input<'_> {
-    pub fn operand_type(&self) -> OperandType {
-        match *self {
-            Self::Array(array) => OperandType::Strong(array.dtype),
-            Self::Scalar(scalar) => OperandType::Strong(scalar.dtype()),
-            Self::Number(number) => OperandType::Weak(number),
+impl From<Input<'_>> for OperandType {
+    #[inline]
+    fn from(input: Input) -> Self {
+        match input {
+            Input::Array(array) => Self::Strong(array.dtype),
+            Input::Scalar(scalar) => Self::Strong(scalar.dtype()),
+            Input::Number(number) => Self::Weak(number),
         }
     }
+}
 
+impl Input<'_> {
     fn array(&self) -> Option<&Array> {
         if let Self::Array(array) = self { Some(array) } else { None }
     }
 }
 
 /// The shape to which all of `arrays` broadcast.
+#[inline]
 fn joint_shape<'a>(
     arrays: impl Iterator<Item = &'a Array> + Clone,
     device: &Device,
@@ -78,10 +82,26 @@ fn joint_shape<'a>(
 impl Ufunc {
     /// Calls a ufunc that has one output, with no options.
     pub fn apply(&'static self, inputs: &[Input]) -> Result<Array> {
-        Ok(self.call(inputs, Options::default())?.swap_remove(0))
+        self.with_loop(inputs, None, Loop::map)
+    }
+
+    /// The same, with the result written to `out`.
+    pub fn apply_into(&'static self, inputs: &[Input], out: &Array) -> Result<()> {
+        self.with_loop(inputs, None, |op, inputs| op.map_into(inputs, out, Casting::default()))
     }
 
     pub fn call(&'static self, inputs: &[Input], options: Options) -> Result<SmallVec<[Array; 1]>> {
+        self.with_loop(inputs, options.dtype, |op, inputs| op.call(inputs, options))
+    }
+
+    /// Gives `run` the loop that does this call's work, and that loop's inputs.
+    #[inline]
+    fn with_loop<T>(
+        &'static self,
+        inputs: &[Input],
+        dtype: Option<DType>,
+        run: impl FnOnce(&'static Loop, &[Input]) -> Result<T>,
+    ) -> Result<T> {
         if inputs.len() != self.input_count() {
             bail!(
                 Type,
@@ -91,57 +111,42 @@ impl Ufunc {
                 inputs.len()
             );
         }
-        let types: SmallVec<[_; 4]> = inputs.iter().map(Input::operand_type).collect();
-        let op = self.resolve(&types, options.dtype)?;
-        match inputs {
-            &[first @ Input::Array(_), Input::Number(number)] => {
-                shortcuts::call(self, op, (first, number), options)
-            }
-            _ => op.call(inputs, options),
+        let op = self.resolve(inputs, dtype)?;
+        if let &[first @ Input::Array(_), Input::Number(number)] = inputs
+            && let Some((shortcut, second)) = shortcuts::find(self, op, number)
+        {
+            let (count, types) = (shortcut.input_count(), [OperandType::Strong(op.outputs[0]); 2]);
+            let inputs = [first, second.map_or(first, Input::Number)];
+            return run(shortcut.resolve(&types[..count], None)?, &inputs[..count]);
         }
+        run(op, inputs)
     }
 }
 
 impl Loop {
-    /// Applies the loop, casting each input to its dtype.
-    pub fn call(&'static self, inputs: &[Input], options: Options) -> Result<SmallVec<[Array; 1]>> {
+    /// Applies a loop that has one output, casting each input to its dtype.
+    pub fn map(&'static self, inputs: &[Input]) -> Result<Array> {
         let device = Device::current()?;
-        let given = options.out.iter().flatten().copied();
-        let arrays = inputs.iter().filter_map(Input::array).chain(given.clone());
-        let shape = joint_shape(arrays.clone(), device, self.name)?;
-        for (out, &dtype) in
-            options.out.iter().zip(&self.outputs).filter_map(|(out, dtype)| Some(((*out)?, dtype)))
-        {
-            if out.shape != shape {
-                bail!(
-                    Value,
-                    "{}: the output has shape {}, but the operands broadcast to {}",
-                    self.name,
-                    show(&out.shape),
-                    show(&shape)
-                );
-            }
-            if !dtype.can_cast(out.dtype, options.casting) {
-                bail!(
-                    Type,
-                    "cannot cast the output of {} from {dtype} to {} by the rule '{}'",
-                    self.name,
-                    out.dtype,
-                    options.casting
-                );
-            }
-        }
+        let shape = joint_shape(inputs.iter().filter_map(Input::array), device, self.name)?;
+        self.record(device, 0, inputs, &shape)
+    }
 
+    /// The same, with the result written to `out`.
+    pub fn map_into(&'static self, inputs: &[Input], out: &Array, casting: Casting) -> Result<()> {
+        self.checked_shape(inputs, &[Some(out)], casting)?;
+        out.write(self, inputs)
+    }
+
+    pub fn call(&'static self, inputs: &[Input], options: Options) -> Result<SmallVec<[Array; 1]>> {
+        let shape = self.checked_shape(inputs, options.out, options.casting)?;
         if let &[Some(out)] = options.out {
             out.write(self, inputs)?;
             return Ok(smallvec::smallvec![out.clone()]);
         }
-        if let ([_], []) = (&self.outputs[..], options.out) {
-            return Ok(SmallVec::from_buf([self.record(device, 0, inputs, shape)?]));
+        let (device, mut results) = (Device::current()?, SmallVec::<[Array; 1]>::new());
+        for output in 0..self.outputs.len() {
+            results.push(self.record(device, output, inputs, &shape)?);
         }
-        let results = (0..self.outputs.len())
-            .map(|output| self.record(device, output, inputs, shape.clone()));
-        let mut results = results.collect::<Result<SmallVec<[Array; 1]>>>()?;
         // All outputs are recorded before any is written, since one may be an input too.
         for (result, out) in
             results.iter_mut().zip(options.out).filter_map(|(r, out)| Some((r, (*out)?)))
@@ -152,42 +157,76 @@ impl Loop {
         Ok(results)
     }
 
+    /// The shape of the results, if `outs` can take them.
+    #[inline]
+    fn checked_shape(
+        &self,
+        inputs: &[Input],
+        outs: &[Option<&Array>],
+        casting: Casting,
+    ) -> Result<Shape> {
+        let arrays = inputs.iter().filter_map(Input::array).chain(outs.iter().flatten().copied());
+        let shape = joint_shape(arrays, Device::current()?, self.name)?;
+        for (out, &dtype) in
+            outs.iter().zip(&self.outputs).filter_map(|(out, dtype)| Some(((*out)?, dtype)))
+        {
+            if out.shape != shape {
+                bail!(
+                    Value,
+                    "{}: the output has shape {}, but the operands broadcast to {}",
+                    self.name,
+                    show(&out.shape),
+                    show(&shape)
+                );
+            }
+            if dtype != out.dtype && !dtype.can_cast(out.dtype, casting) {
+                bail!(
+                    Type,
+                    "cannot cast the output of {} from {dtype} to {} by the rule '{casting}'",
+                    self.name,
+                    out.dtype,
+                );
+            }
+        }
+        Ok(shape)
+    }
+
+    #[inline]
     fn record(
         &'static self,
         device: &'static Device,
         output: usize,
         inputs: &[Input],
-        shape: Shape,
+        shape: &[usize],
     ) -> Result<Array> {
         let dtype = self.outputs[output];
-        let size = layout::checked_size(&shape, dtype.size())?;
+        let size = layout::checked_size(shape, dtype.size())?;
         if size == 0 {
-            return Array::empty(&shape, dtype);
+            return Array::empty(shape, dtype);
         }
-        let recorder = device.recorder(self)?;
-        let arguments = self.operands(&recorder.graph, inputs, &shape)?;
-        let call =
-            Call { output, dtype, shape: layout::copied(&shape), arguments, effect: Effect::Map };
-        let storage = recorder.create(call, size * dtype.size())?;
-        Ok(Array::dense(storage, dtype, shape))
+        let mut recorder = device.recorder(self, dtype, shape)?;
+        recorder.work.output = output as u8;
+        add_inputs(inputs, &mut recorder)?;
+        Ok(Array::dense(recorder.create(size * dtype.size())?, dtype, shape))
     }
+}
 
-    pub(super) fn operands(
-        &self,
-        graph: &crate::graph::Graph,
-        inputs: &[Input],
-        shape: &[usize],
-    ) -> Result<SmallVec<[Operand; 2]>> {
-        let mut operands = SmallVec::new();
-        for (input, &slot) in inputs.iter().zip(&self.inputs) {
-            operands.push(match *input {
-                Input::Array(array) => array.operand(graph, shape),
-                Input::Scalar(scalar) => Operand::Scalar(scalar.astype(slot)),
-                Input::Number(number) => Operand::Scalar(number.to_scalar(slot)?),
-            });
-        }
-        Ok(operands)
+/// Makes `inputs` the operands of the work's loop.
+#[inline]
+pub(super) fn add_inputs(inputs: &[Input], recorder: &mut Recorder) -> Result<()> {
+    let op = recorder.work.op;
+    for (input, &slot) in inputs.iter().zip(&op.inputs) {
+        let scalar = match *input {
+            Input::Array(array) => {
+                array.add_to(recorder);
+                continue;
+            }
+            Input::Scalar(scalar) => scalar.astype(slot),
+            Input::Number(number) => number.to_scalar(slot)?,
+        };
+        recorder.work.arguments.push(Operand::Scalar(scalar));
     }
+    Ok(())
 }
 
 /// The loop that casts anything to `dtype`.
@@ -201,32 +240,32 @@ impl Array {
         if self.size() == 0 {
             return Ok(());
         }
-        let recorder = self.device().recorder(op)?;
-        let mut arguments = op.operands(&recorder.graph, inputs, &self.shape)?;
-        let (mut shape, mut region) = (layout::copied(&self.shape), self.access());
-        if self.ndim() > 1 && !region.is_dense(&shape) {
+        let mut recorder = self.device().recorder(op, self.dtype, &self.shape)?;
+        add_inputs(inputs, &mut recorder)?;
+        let (Recorder { graph, work, .. }, mut region) = (&mut recorder, self.access());
+        let is_falling = |strides: &[isize]| {
+            strides.iter().filter(|&&s| s != 0).is_sorted_by(|a, b| a.abs() >= b.abs())
+        };
+        if !is_falling(&region.strides) {
             // Visit the elements in memory order, in which a transposed whole is dense too.
             let mut order: Shape = (0..self.ndim()).collect();
             order.sort_by_key(|&axis| std::cmp::Reverse(region.strides[axis].unsigned_abs()));
-            let reads = arguments.iter_mut().filter_map(|operand| match operand {
+            let reads = work.arguments.iter_mut().filter_map(|operand| match operand {
                 Operand::Read { access, .. } => Some(access),
                 _ => None,
             });
             for Access { strides, .. } in reads.chain([&mut region]) {
                 *strides = order.iter().map(|&axis| strides[axis]).collect();
             }
-            shape = order.iter().map(|&axis| shape[axis]).collect();
+            work.shape = order.iter().map(|&axis| self.shape[axis]).collect();
         }
-        let base = self.storage.node(&recorder.graph);
-        let is_whole = self.nbytes() == self.storage.bytes && region.is_dense(&shape);
+        let base = self.storage.node(graph);
+        let is_whole = self.nbytes() == self.storage.bytes && region.is_dense(&work.shape);
         // Nothing of the old contents is left by a whole write, so it fuses like any other map.
-        let effect = if is_whole && !recorder.graph.is_pinned(base) {
-            Effect::Map
-        } else {
-            Effect::Update { base, region }
-        };
-        recorder
-            .replace(Call { output: 0, dtype: self.dtype, shape, arguments, effect }, &self.storage)
+        if !is_whole || graph.is_pinned(base) {
+            work.effect = Effect::Update { base, region };
+        }
+        recorder.replace(&self.storage)
     }
 
     /// Copies `value` into this view, broadcasting it and casting it without checks.
@@ -246,16 +285,12 @@ impl Array {
             }
             other => other,
         };
-        copy_loop(self.dtype)
-            .call(&[value], Options { out: &[Some(self)], ..Options::default() })
-            .map(drop)
+        copy_loop(self.dtype).map_into(&[value], self, Casting::No)
     }
 
     pub fn astype(&self, dtype: DType, order: Order) -> Result<Self> {
         let axes = self.memory_order(order);
-        let copy = |source: &Self| {
-            Ok(copy_loop(dtype).call(&[source.into()], Options::default())?.swap_remove(0))
-        };
+        let copy = |source: &Self| copy_loop(dtype).map(&[source.into()]);
         if axes.is_sorted() {
             copy(self)
         } else {

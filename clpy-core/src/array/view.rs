@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::Array;
 use crate::error::bail;
-use crate::layout::{self, MAX_RANK, Shape, Strides, show};
+use crate::layout::{self, MAX_RANK, Shape, Strides, per_axis, show};
 use crate::{DType, Error, Result};
 
 /// One item of a basic index.
@@ -33,9 +33,14 @@ pub enum Order {
     Keep,
 }
 
+#[inline]
 pub fn normalize_axis(axis: isize, ndim: usize) -> Result<usize> {
     let from_start = if axis < 0 { axis.saturating_add(ndim as isize) } else { axis };
-    usize::try_from(from_start).ok().filter(|&axis| axis < ndim).ok_or(Error::Axis { axis, ndim })
+    if (from_start as usize) < ndim {
+        Ok(from_start as usize)
+    } else {
+        Err(Error::Axis { axis, ndim })
+    }
 }
 
 /// The first index and the count of a slice.
@@ -51,10 +56,12 @@ fn slice_range(
     };
     let (from, to) = if step > 0 { (first, last) } else { (last, first) };
     let (start, stop) = (start.map_or(from, clamp), stop.map_or(to, clamp));
-    (start, (((stop - start) * step.signum()).max(0) as usize).div_ceil(step.unsigned_abs()))
+    let span = ((stop - start) * step.signum()).max(0) as usize;
+    (start, if step == 1 { span } else { span.div_ceil(step.unsigned_abs()) })
 }
 
 impl Array {
+    #[inline]
     pub(super) fn with_layout(&self, offset: isize, shape: Shape, strides: Strides) -> Self {
         Self { storage: self.storage.clone(), dtype: self.dtype, offset, shape, strides }
     }
@@ -140,8 +147,10 @@ impl Array {
                 }
             }
         }
-        shape.extend_from_slice(&self.shape[axis..]);
-        strides.extend_from_slice(&self.strides[axis..]);
+        for axis in axis..self.ndim() {
+            shape.push(self.shape[axis]);
+            strides.push(self.strides[axis]);
+        }
         if shape.len() > MAX_RANK {
             bail!(Index, "an array has at most {MAX_RANK} dimensions, not {}", shape.len());
         }
@@ -163,13 +172,16 @@ impl Array {
     }
 
     pub fn reversed_axes(&self) -> Self {
-        self.permuted(&(0..self.ndim()).rev().collect::<Shape>())
+        self.permuted(&per_axis(self.ndim(), |axis| self.ndim() - 1 - axis))
     }
 
     pub(super) fn permuted(&self, order: &[usize]) -> Self {
-        let (shape, strides) =
-            order.iter().map(|&axis| (self.shape[axis], self.strides[axis])).unzip();
-        self.with_layout(self.offset, shape, strides)
+        let shape = per_axis(order.len(), |axis| self.shape[order[axis]]);
+        self.with_layout(
+            self.offset,
+            shape,
+            per_axis(order.len(), |axis| self.strides[order[axis]]),
+        )
     }
 
     /// Undoes [`Self::permuted`].
@@ -181,7 +193,7 @@ impl Array {
 
     /// The axes from the outermost in memory to the innermost, for a copy in `order`.
     pub fn memory_order(&self, order: Order) -> Shape {
-        let mut axes: Shape = (0..self.ndim()).collect();
+        let mut axes = per_axis(self.ndim(), |axis| axis);
         match order {
             Order::C => {}
             Order::Any | Order::Keep if self.is_c_contiguous() => {}
@@ -238,7 +250,10 @@ impl Array {
             return Some(self.clone());
         }
         if self.is_c_contiguous() {
-            return Some(self.with_layout(self.offset, shape.into(), layout::dense_strides(shape)));
+            return Some(Self {
+                offset: self.offset,
+                ..Self::dense(self.storage.clone(), self.dtype, shape)
+            });
         }
         let mut runs = layout::runs(&self.shape, &self.strides);
         let mut strides: Strides = smallvec![0; shape.len()];
@@ -260,16 +275,27 @@ impl Array {
 
     /// A view where possible, and otherwise a copy.
     pub fn reshape(&self, shape: &[isize]) -> Result<Self> {
-        let shape = self.resolve_shape(shape)?;
-        match self.reshaped_view(&shape) {
+        self.shaped(&self.resolve_shape(shape)?)
+    }
+
+    /// The elements in C order, under a shape of the same size.
+    pub(crate) fn shaped(&self, shape: &[usize]) -> Result<Self> {
+        if layout::checked_size(shape, 1)? != self.size() {
+            bail!(Value, "cannot reshape array of size {} into shape {}", self.size(), show(shape));
+        }
+        match self.reshaped_view(shape) {
             Some(view) => Ok(view),
             None => Ok(Self::dense(self.copy(Order::C)?.storage, self.dtype, shape)),
         }
     }
 
-    /// The elements in C order, under a shape of the same size.
-    pub(crate) fn shaped(&self, shape: &[usize]) -> Result<Self> {
-        self.reshape(&shape.iter().map(|&extent| extent as isize).collect::<Strides>())
+    /// A view with a new axis of one element.
+    pub fn with_axis(&self, new: usize) -> Result<Self> {
+        let old = |axis: usize| (axis != new).then(|| axis - usize::from(axis > new));
+        let shape = per_axis(self.ndim() + 1, |axis| old(axis).map_or(1, |own| self.shape[own]));
+        let strides = per_axis(shape.len(), |axis| old(axis).map_or(0, |own| self.strides[own]));
+        layout::checked_size(&shape, 1)?;
+        Ok(self.with_layout(self.offset, shape, strides))
     }
 
     /// The same bytes as another dtype. If its size differs, the last axis grows or shrinks.
@@ -323,6 +349,6 @@ impl Array {
 
     /// All the bytes of the storage.
     pub fn storage_bytes(&self) -> Self {
-        Self::dense(self.storage.clone(), DType::UInt8, smallvec![self.storage.bytes])
+        Self::dense(self.storage.clone(), DType::UInt8, &[self.storage.bytes])
     }
 }

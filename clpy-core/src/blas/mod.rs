@@ -17,7 +17,8 @@ use self::problem::Problem;
 use crate::device::Device;
 use crate::error::bail;
 use crate::layout::{self, Shape, show};
-use crate::{Array, DType, Kind, Number, Options, Order, Reduction, Result, Scalar, ops};
+use crate::primitives::binary_loop;
+use crate::{Array, DType, Kind, Number, Order, Reduction, Result, Scalar, ops};
 
 impl Array {
     /// NumPy's `matmul`, as a new C-contiguous array of `dtype`, or else of the promoted dtype.
@@ -36,13 +37,6 @@ impl Array {
             shape.pop();
         }
         product.shaped(&shape)
-    }
-
-    /// A view with a new axis of one element.
-    fn with_axis(&self, axis: usize) -> Result<Self> {
-        let mut shape = Shape::from(self.shape());
-        shape.insert(axis, 1);
-        self.shaped(&shape)
     }
 
     /// The numbers of rows and columns in each matrix of a stack.
@@ -104,9 +98,10 @@ pub fn gemm_apart(alpha: Number, a: &Array, b: &Array, beta: Number, c: &Array) 
 
 fn product_shape(a: &Array, b: &Array) -> Option<Shape> {
     let ([m, k], [inner, n]) = (a.matrix_shape(), b.matrix_shape());
-    let mut shape = Shape::from(a.batch_shape());
+    let mut shape = layout::copied(a.batch_shape());
     let fits = k == inner && layout::broadcast_into(&mut shape, b.batch_shape());
-    shape.extend([m, n]);
+    shape.push(m);
+    shape.push(n);
     fits.then_some(shape)
 }
 
@@ -155,10 +150,13 @@ fn fuses(a: &Array, b: &Array, shape: &[usize]) -> Result<bool> {
 
 /// The products are never stored, nor rounded to a half.
 fn fused(a: &Array, b: &Array, dtype: DType) -> Result<Array> {
-    let a = a.cast(dtype)?.with_axis(a.ndim())?;
-    let b = b.cast(dtype)?.with_axis(b.ndim() - 2)?;
-    let options = Options { dtype: Some(dtype.accumulator()), ..Options::default() };
-    let products = ops::MULTIPLY.call(&[(&a).into(), (&b).into()], options)?.swap_remove(0);
+    let spread = |x: &Array, axis| match x.dtype() == dtype {
+        true => x.with_axis(axis),
+        false => x.cast(dtype)?.with_axis(axis),
+    };
+    let (a, b) = (spread(a, a.ndim())?, spread(b, b.ndim() - 2)?);
+    let multiply = binary_loop(&ops::MULTIPLY, dtype.accumulator())?;
+    let products = multiply.map(&[(&a).into(), (&b).into()])?;
     if let [batch @ .., m, 1, n] = products.shape() {
         return products.shaped(&[batch, &[*m, *n]].concat())?.cast(dtype);
     }

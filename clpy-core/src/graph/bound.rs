@@ -5,15 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::MutexGuard;
-use smallvec::SmallVec;
 
 use super::dispatch::{Label, enqueue};
-use super::node::{Effect, NodeId, State, Work};
+use super::node::{Effect, NodeId, State};
 use super::sharing::{WHOLE, hand_back};
-use super::{Call, Graph, Storage};
+use super::{Graph, Storage};
 use crate::device::{Device, Stream, Ticket};
 use crate::host::Origin;
-use crate::layout::{Access, Shape};
+use crate::layout::Access;
 use crate::opencl::{Argument, Kernel, WorkSize};
 use crate::ops::COPY;
 use crate::{DType, Result, profile};
@@ -39,14 +38,9 @@ impl Device {
             for Binding { storage, .. } in bindings.iter().filter(|binding| binding.writes) {
                 let base = storage.node(graph);
                 if graph[base].readers > 0 {
-                    let claim = Call {
-                        output: 0,
-                        dtype: DType::Bool,
-                        shape: Shape::from_slice(&[0]),
-                        arguments: SmallVec::new(),
-                        effect: Effect::Update { base, region: Access::dense(&[0]) },
-                    };
-                    let claim = Work::new(&COPY.loops[0], claim, stream.clone());
+                    let mut claim =
+                        graph.new_work(&COPY.loops[0], DType::Bool, &[0], stream.clone());
+                    claim.effect = Effect::Update { base, region: Access::dense(&[0]) };
                     let node = graph.insert_pending(claim, storage.bytes, origin);
                     storage.move_to(graph, node);
                 }

@@ -31,7 +31,7 @@ pub use exchange::{Foreign, Lease};
 pub use loan::Loan;
 pub(crate) use node::{Effect, NodeId, Operand};
 use node::{Node, State, Work};
-pub(crate) use record::Call;
+pub(crate) use record::Recorder;
 pub(crate) use storage::Storage;
 
 use crate::codegen::Routes;
@@ -42,6 +42,8 @@ use crate::host::Origin;
 pub(crate) struct Graph {
     nodes: Vec<Node>,
     vacant: Vec<NodeId>,
+    #[expect(clippy::vec_box, reason = "they are kept to be used again")]
+    spare_works: Vec<Box<Work>>,
     /// Pending nodes in the order of recording, among entries that are out of date.
     queue: Vec<(NodeId, u64)>,
     pending: usize,
@@ -79,6 +81,7 @@ impl IndexMut<NodeId> for Graph {
 
 impl Graph {
     /// Adds a node that is held.
+    #[inline]
     fn insert(&mut self, state: State, bytes: usize, origin: Origin) -> NodeId {
         self.clock += 1;
         let pool = PoolId::current();
@@ -95,7 +98,7 @@ impl Graph {
         }
     }
 
-    fn insert_pending(&mut self, mut work: Work, bytes: usize, origin: Origin) -> NodeId {
+    fn insert_pending(&mut self, mut work: Box<Work>, bytes: usize, origin: Origin) -> NodeId {
         work.inputs().for_each(|input| self[input].readers += 1);
         work.sequence = self.clock;
         let (sequence, pinned) =
@@ -162,6 +165,9 @@ impl Graph {
                             orphans.push(input);
                         }
                     }
+                    if self.spare_works.len() < rhythm::HARD_LIMIT {
+                        self.spare_works.push(work);
+                    }
                 }
                 State::Vacant | State::Failed(_) => {}
             }
@@ -170,6 +176,7 @@ impl Graph {
     }
 
     /// Swaps a node's state, keeping the graph's totals true.
+    #[inline]
     fn replace_state(&mut self, id: NodeId, state: State) -> State {
         let (held, bytes) = (self[id].held, self[id].bytes);
         match state {

@@ -33,7 +33,7 @@ pub struct Node {
 #[derive(Debug)]
 pub enum State {
     Vacant,
-    Pending(Work),
+    Pending(Box<Work>),
     /// `ticket` is the command that wrote it, which may yet turn out to have failed.
     Stored {
         block: Block,

@@ -5,51 +5,40 @@ use std::sync::Arc;
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use super::node::{Effect, NodeId, Operand, Work};
+use super::node::{Effect, NodeId, Work};
 use super::{Graph, Storage};
 use crate::device::{Device, Stream};
 use crate::host::Origin;
-use crate::layout::Shape;
 use crate::ops::Loop;
-use crate::{DType, Result};
+use crate::{DType, Result, layout};
 
-/// The locked graph, ready to take one operation.
+/// The locked graph, and one operation for its caller to complete.
 pub(crate) struct Recorder {
     device: &'static Device,
     pub graph: MutexGuard<'static, Graph>,
-    stream: Arc<Stream>,
+    pub work: Box<Work>,
     origin: Origin,
-    op: &'static Loop,
-}
-
-/// What the recorder's loop is applied to, and what becomes of which of its outputs.
-pub(crate) struct Call {
-    pub output: usize,
-    pub dtype: DType,
-    pub shape: Shape,
-    pub arguments: SmallVec<[Operand; 2]>,
-    pub effect: Effect,
 }
 
 impl Recorder {
     /// Records work whose result is new storage.
-    pub fn create(self, call: Call, bytes: usize) -> Result<Arc<Storage>> {
+    pub fn create(self, bytes: usize) -> Result<Arc<Storage>> {
         let device = self.device;
-        let (graph, node) = self.insert(call, bytes)?;
+        let (graph, node) = self.insert(bytes)?;
         let storage = Storage::new(device, &graph, node);
         device.recorded(graph, &storage).map(|()| storage)
     }
 
     /// Records work whose result becomes the contents of `target`.
-    pub fn replace(self, call: Call, target: &Storage) -> Result<()> {
-        let (mut graph, node) = self.insert(call, target.bytes)?;
+    pub fn replace(self, target: &Storage) -> Result<()> {
+        let (mut graph, node) = self.insert(target.bytes)?;
         target.move_to(&mut graph, node);
         target.device.recorded(graph, target)
     }
 
-    fn insert(self, call: Call, bytes: usize) -> Result<(MutexGuard<'static, Graph>, NodeId)> {
-        let Self { mut graph, stream, origin, op, .. } = self;
-        let work = Work::new(op, call, stream);
+    #[inline]
+    fn insert(self, bytes: usize) -> Result<(MutexGuard<'static, Graph>, NodeId)> {
+        let Self { mut graph, work, origin, .. } = self;
         if graph.touches_shared(&work) {
             work.touches()
                 .try_for_each(|(input, bytes)| graph.take_in(input, bytes, &work.stream))?;
@@ -59,26 +48,45 @@ impl Recorder {
     }
 }
 
-impl Work {
-    pub(super) fn new(op: &'static Loop, call: Call, stream: Arc<Stream>) -> Self {
-        let Call { output, dtype, shape, arguments, effect } = call;
-        let output = output as u8;
-        Self {
-            op,
-            output,
-            dtype,
-            shape,
-            arguments,
-            effect,
-            stream,
-            sequence: 0,
-            computed_before: false,
-        }
+impl Graph {
+    /// A map that has no arguments yet. It is filled in where it lies, since moving it would take
+    /// much of the time of recording.
+    pub(super) fn new_work(
+        &mut self,
+        op: &'static Loop,
+        dtype: DType,
+        shape: &[usize],
+        stream: Arc<Stream>,
+    ) -> Box<Work> {
+        let (shape, effect) = (layout::copied(shape), Effect::Map);
+        let Some(mut work) = self.spare_works.pop() else {
+            return Box::new(Work {
+                op,
+                output: 0,
+                dtype,
+                shape,
+                arguments: SmallVec::new(),
+                effect,
+                stream,
+                sequence: 0,
+                computed_before: false,
+            });
+        };
+        work.arguments.clear();
+        (work.op, work.output, work.dtype, work.shape) = (op, 0, dtype, shape);
+        (work.effect, work.stream, work.computed_before) = (effect, stream, false);
+        work
     }
 }
 
 impl Device {
-    pub(crate) fn recorder(&'static self, op: &'static Loop) -> Result<Recorder> {
+    /// Starts a map that applies `op` over `shape`, and gives `dtype`.
+    pub(crate) fn recorder(
+        &'static self,
+        op: &'static Loop,
+        dtype: DType,
+        shape: &[usize],
+    ) -> Result<Recorder> {
         let (origin, stream) = (Origin::current(), self.current_stream());
         let mut graph = self.graph()?;
         graph.stuck = graph.stuck.min(graph.pending);
@@ -88,10 +96,12 @@ impl Device {
             self.cut()?;
             graph = self.graph()?;
         }
-        Ok(Recorder { device: self, graph, stream, origin, op })
+        let work = graph.new_work(op, dtype, shape, stream);
+        Ok(Recorder { device: self, graph, work, origin })
     }
 
     /// Runs what was just recorded for `storage`, in check mode or if it touches shared memory.
+    #[inline]
     fn recorded(&self, graph: MutexGuard<Graph>, storage: &Storage) -> Result<()> {
         let node = storage.node(&graph);
         if graph.is_shared(node) || graph[node].work().is_some_and(|w| graph.touches_shared(w)) {

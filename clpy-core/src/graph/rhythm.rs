@@ -15,7 +15,7 @@ const WATCH: usize = 128;
 /// From this many, the graph is evaluated at the chosen place.
 const SOFT_LIMIT: usize = 256;
 /// From this many, it is evaluated at once.
-const HARD_LIMIT: usize = 1024;
+pub const HARD_LIMIT: usize = 1024;
 
 #[derive(Default)]
 pub struct Rhythm {

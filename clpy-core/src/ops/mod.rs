@@ -27,6 +27,7 @@ pub struct Ufunc {
     compares: bool,
     /// Why it refuses operands that are all boolean.
     refuses_bool: Option<&'static str>,
+    choices: resolve::Choices,
 }
 
 type Body = Box<dyn Fn(&[Element]) -> Vec<Element> + Send + Sync>;

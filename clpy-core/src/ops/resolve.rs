@@ -1,5 +1,8 @@
 //! Chooses the loop for a call, by NumPy 2's rules.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use smallvec::SmallVec;
 
 use super::{Loop, Ufunc};
@@ -57,9 +60,49 @@ fn strongest(operands: &[OperandType]) -> Option<DType> {
     strong.max()
 }
 
+/// The last few choices of a loop. Each is a call's signature above a byte with the loop's position.
+#[derive(Default)]
+pub(super) struct Choices([AtomicU64; 8]);
+
+/// All that decides the loop, as a number that is not zero, if it fits.
+fn signature(operands: impl Iterator<Item = OperandType>, dtype: Option<DType>) -> Option<u64> {
+    let code = |operand: OperandType| match operand {
+        OperandType::Strong(dtype) => 1 + dtype as u64,
+        OperandType::Weak(number) => 33 + number.default_dtype() as u64,
+    };
+    let first = 64 + dtype.map_or(0, |dtype| code(OperandType::Strong(dtype)));
+    operands.map(code).try_fold(first, |all, code| (all < 1 << 50).then_some(all << 6 | code))
+}
+
 impl Ufunc {
     /// The first loop that holds every operand; with `dtype`, the first that gives that dtype.
-    pub fn resolve(&self, operands: &[OperandType], dtype: Option<DType>) -> Result<&Loop> {
+    #[inline]
+    pub fn resolve(
+        &self,
+        operands: &[impl Into<OperandType> + Copy],
+        dtype: Option<DType>,
+    ) -> Result<&Loop> {
+        let types = || operands.iter().map(|&operand| operand.into());
+        let search = || self.search(&types().collect::<SmallVec<[_; 4]>>(), dtype);
+        // Which loop compares with an integer depends on its value.
+        let by_value = self.compares
+            && types().any(|each| matches!(each, OperandType::Weak(Number::Int(..0 | 128..))));
+        let Some(signature) = signature(types(), dtype).filter(|_| !by_value) else {
+            return search();
+        };
+        let choice = &self.choices.0[(signature % 61) as usize % 8];
+        let known = choice.load(Relaxed);
+        if known >> 8 == signature {
+            return Ok(&self.loops[usize::from(known as u8)]);
+        }
+        let found = search()?;
+        if let Some(position @ ..256) = self.loops.iter().position(|each| each == found) {
+            choice.store(signature << 8 | position as u64, Relaxed);
+        }
+        Ok(found)
+    }
+
+    fn search(&self, operands: &[OperandType], dtype: Option<DType>) -> Result<&Loop> {
         let strongest = strongest(operands);
         let mut types: SmallVec<[_; 4]> = operands.iter().map(|o| o.beside(strongest)).collect();
         let highest = types.iter().map(|operand| operand.dtype().kind()).max();
@@ -113,6 +156,6 @@ impl Ufunc {
                 OperandType::Strong(number.to_scalar(dtype).map_or(DType::Float64, |_| dtype));
             widened = true;
         }
-        if widened { self.resolve(types, None).unwrap_or(found) } else { found }
+        if widened { self.search(types, None).unwrap_or(found) } else { found }
     }
 }

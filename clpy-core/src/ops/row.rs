@@ -56,6 +56,7 @@ impl<const N: usize> Row<N> {
             halves_as_float: false,
             compares: false,
             refuses_bool: None,
+            choices: Default::default(),
         };
         Self { ufunc, signature }
     }

@@ -7,7 +7,7 @@ use super::binary_loop;
 use crate::error::bail;
 use crate::layout::{self, Shape, Strides, show};
 use crate::ops::Ufunc;
-use crate::{Array, DType, Input, Options, Result, Subscript, normalize_axis, ops};
+use crate::{Array, Casting, DType, Input, Result, Subscript, normalize_axis, ops};
 
 /// One item of an index.
 #[derive(Clone, Debug)]
@@ -159,9 +159,7 @@ impl Selection {
             return self.view.update(ufunc, &positions, &values.trimmed_to(positions.ndim())?);
         }
         // Slices and masks name no element twice.
-        let combined = |old: &Array, new: &Array| {
-            op.call(&[old.into(), new.into()], Options::default()).map(|mut all| all.swap_remove(0))
-        };
+        let combined = |old: &Array, new: &Array| op.map(&[old.into(), new.into()]);
         match self.mask_for((&values).into())? {
             Some(mask) => {
                 self.set_where(&mask, (&combined(&self.view, &values.trimmed_to(0)?)?).into())
@@ -198,9 +196,8 @@ impl Selection {
             }
             scalar => scalar,
         };
-        let options = Options { out: &[Some(view)], ..Options::default() };
         let choose = &ops::WHERE.loops[view.dtype() as usize];
-        choose.call(&[mask.into(), value, view.into()], options).map(drop)
+        choose.map_into(&[mask.into(), value, view.into()], view, Casting::No)
     }
 
     /// The position in the storage of each selected element, in the shape of the result.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::ir::{Element, Value, stored_type};
 use crate::ops::{Loop, Row, Ufunc};
-use crate::{Array, DType, Kind, Options, Result, Scalar};
+use crate::{Array, DType, Kind, Result, Scalar};
 
 /// The maps between a real dtype and its keys.
 pub struct Keys {
@@ -87,6 +87,6 @@ pub fn unsigned(size: usize) -> DType {
 impl Array {
     /// A new C-contiguous array from a loop of one input.
     pub(super) fn mapped(&self, op: &'static Loop) -> Result<Self> {
-        Ok(op.call(&[self.into()], Options::default())?.swap_remove(0))
+        op.map(&[self.into()])
     }
 }

@@ -2,7 +2,6 @@
 
 use clpy_core::{Array, DType, Index, Input, Order, Selection, Subscript};
 use pyo3::exceptions::{PyOverflowError, PyValueError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyEllipsis, PyInt, PyList, PySlice, PyTuple};
@@ -12,8 +11,9 @@ use super::{NdArray, warn_if_imaginary_is_lost};
 use crate::arguments::Operand;
 use crate::dtypes::{dtype_object, numpy, scalar_of};
 use crate::errors::{Result, raise};
+use crate::ffi::slice_parts;
 
-/// An index, or an end of a slice. One too large for the machine is as good as the largest.
+/// An index. One too large for the machine is as good as the largest.
 fn saturated(object: &Bound<PyAny>) -> PyResult<isize> {
     object.extract().or_else(|error: PyErr| {
         match error.is_instance_of::<PyOverflowError>(object.py()) {
@@ -24,16 +24,12 @@ fn saturated(object: &Bound<PyAny>) -> PyResult<isize> {
 }
 
 /// `None` for anything that is no item of a basic index.
+#[inline]
 fn subscript(item: &Bound<PyAny>) -> PyResult<Option<Subscript>> {
     let py = item.py();
     Ok(Some(if let Ok(slice) = item.cast::<PySlice>() {
-        let part = |name| {
-            slice
-                .getattr(name)
-                .and_then(|part| (!part.is_none()).then(|| saturated(&part)).transpose())
-        };
-        let (start, stop) = (part(intern!(py, "start"))?, part(intern!(py, "stop"))?);
-        Subscript::Slice { start, stop, step: part(intern!(py, "step"))?.unwrap_or(1) }
+        let [start, stop, step] = slice_parts(slice)?;
+        Subscript::Slice { start: Some(start), stop: Some(stop), step }
     } else if item.is_exact_instance_of::<PyInt>() {
         Subscript::At(saturated(item)?)
     } else if item.is_none() {
@@ -93,10 +89,13 @@ fn index_array(item: &Bound<PyAny>) -> Result<Array> {
 }
 
 /// The view for a basic index, which most are, without the machinery of the others.
+#[inline]
 fn view(array: &Array, key: &Bound<PyAny>) -> Result<Option<Array>> {
+    let Ok(items) = key.cast::<PyTuple>() else {
+        return Ok(subscript(key)?.map(|only| array.index(&[only])).transpose()?);
+    };
     let mut subscripts = SmallVec::<[Subscript; 4]>::new();
-    let items = key.cast::<PyTuple>().ok();
-    for item in items.into_iter().flatten().chain(items.is_none().then(|| key.clone())) {
+    for item in items.iter_borrowed() {
         let Some(subscript) = subscript(&item)? else { return Ok(None) };
         subscripts.push(subscript);
     }

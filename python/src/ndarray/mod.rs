@@ -29,6 +29,7 @@ pub struct NdArray {
 }
 
 impl From<Array> for NdArray {
+    #[inline]
     fn from(array: Array) -> Self {
         Self { array, base: None, memptr: None, is_subclass: false }
     }
@@ -44,7 +45,13 @@ fn bytes_at(memptr: &Bound<PyAny>) -> PyResult<Array> {
 
 impl NdArray {
     /// A new result. If the user's allocator is a Python function, it moves to that one's memory.
+    #[inline]
     pub fn result(py: Python, array: Array) -> Result<Self> {
+        if crate::memory::consults_allocator() { Self::moved(py, array) } else { Ok(array.into()) }
+    }
+
+    #[cold]
+    fn moved(py: Python, array: Array) -> Result<Self> {
         let Some(placed) = Self::in_custom_memory(py, &array)? else { return Ok(array.into()) };
         placed.array.assign((&array).into())?;
         Ok(placed)
@@ -62,6 +69,7 @@ impl NdArray {
     }
 
     /// A result of the same class as `template`.
+    #[inline]
     pub fn wrap_like<'py>(
         py: Python<'py>,
         array: Array,
@@ -74,23 +82,34 @@ impl NdArray {
     }
 
     /// A view or a copy of `source`, of the same class.
+    #[inline]
     pub fn derive<'py>(source: &Bound<'py, Self>, array: Array) -> PyResult<Bound<'py, Self>> {
-        let class = source.borrow().is_subclass.then(|| source.get_type());
-        Self::derive_as(source, array, class.as_ref())
+        let own = source.borrow();
+        let (derived, is_subclass) = (own.derived(source, array)?, own.is_subclass);
+        drop(own);
+        match is_subclass {
+            true => derived.into_subclass(&source.get_type(), source),
+            false => Bound::new(source.py(), derived),
+        }
     }
 
-    fn derive_as<'py>(
+    /// A view or a copy of this array, which is `object`.
+    #[inline]
+    fn derived(&self, object: &Bound<Self>, array: Array) -> Result<Self> {
+        let py = object.py();
+        if !array.shares_storage(&self.array) {
+            return Self::result(py, array);
+        }
+        let base = self.base.as_ref().unwrap_or(object.as_unbound()).clone_ref(py);
+        Ok(Self { base: Some(base), ..array.into() })
+    }
+
+    fn into_subclass<'py>(
+        self,
+        subclass: &Bound<'py, PyType>,
         source: &Bound<'py, Self>,
-        array: Array,
-        subclass: Option<&Bound<'py, PyType>>,
     ) -> PyResult<Bound<'py, Self>> {
-        let (py, own) = (source.py(), source.borrow());
-        let owner =
-            || own.base.as_ref().map_or_else(|| source.clone().unbind(), |base| base.clone_ref(py));
-        let base = array.shares_storage(&own.array).then(owner);
-        drop(own);
-        let derived = Self { base, is_subclass: subclass.is_some(), ..Self::result(py, array)? };
-        let Some(subclass) = subclass else { return Bound::new(py, derived) };
+        let py = source.py();
         // As in NumPy, the subclass's own `__new__` and `__init__` do not run.
         let keywords = PyDict::new(py);
         keywords.set_item(intern!(py, "_obj"), source)?;
@@ -100,7 +119,7 @@ impl NdArray {
             Some(&keywords),
         )?;
         let object = object.cast_into::<Self>()?;
-        *object.borrow_mut() = derived;
+        *object.borrow_mut() = Self { is_subclass: true, ..self };
         object.call_method1(intern!(py, "__array_finalize__"), (source,))?;
         Ok(object)
     }

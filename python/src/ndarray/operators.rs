@@ -4,7 +4,7 @@
 #![allow(unsafe_op_in_unsafe_fn)]
 
 use clpy_core::ops::{self, Ufunc};
-use clpy_core::{Array, Casting, DType, Number};
+use clpy_core::{Array, DType, Number};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
 
@@ -21,7 +21,7 @@ fn own<'py>(this: This<'_, 'py>) -> Operand<'py> {
 }
 
 fn unary<'py>(ufunc: &'static Ufunc, this: This<'_, 'py>) -> Result<Object<'py>> {
-    ufunc::call(this.py(), ufunc, &[own(this)], &[], None, Casting::SameKind)
+    ufunc::apply(this.py(), ufunc, &[own(this)])
 }
 
 /// Leaves an operand of an unknown type to its own class.
@@ -34,13 +34,12 @@ fn binary<'py>(
     let py = this.py();
     let Some(other) = Operand::of(other)? else { return Ok(py.NotImplemented().into_bound(py)) };
     let operands = if reflected { [other, own(this)] } else { [own(this), other] };
-    ufunc::call(py, ufunc, &operands, &[], None, Casting::SameKind)
+    ufunc::apply(py, ufunc, &operands)
 }
 
 fn in_place<'py>(ufunc: &'static Ufunc, this: This<'_, 'py>, other: &Object<'py>) -> Result<()> {
-    let operands = [own(this), Operand::required(other)?];
-    ufunc::call(this.py(), ufunc, &operands, &[Some(this.clone())], None, Casting::SameKind)
-        .map(drop)
+    let (target, other) = (&this.borrow().array, Operand::required(other)?);
+    Ok(ufunc.apply_into(&[target.into(), other.input()], target)?)
 }
 
 /// `==` or `!=`. No element equals a string, or an object such as `None` that equals only itself.

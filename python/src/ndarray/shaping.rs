@@ -216,8 +216,11 @@ impl NdArray {
             AnyDType::Plain(dtype) => array.view_as(dtype)?,
             AnyDType::Records(dtype) => return Ok(for_records(this.py(), "view", (this, dtype))?),
         };
-        let subclass = Some(&class).filter(|class| !class.is(this.py().get_type::<Self>()));
-        Ok(Self::derive_as(this, view, subclass)?.into_any())
+        let view = this.borrow().derived(this, view)?;
+        Ok(match class.is(this.py().get_type::<Self>()) {
+            true => Bound::new(this.py(), view)?.into_any(),
+            false => view.into_subclass(&class, this)?.into_any(),
+        })
     }
 
     /// A copy, on the current device.
