@@ -68,11 +68,11 @@ def parts(peer: ModuleType, size: int, folder: Path | None) -> Iterable[Part]:
 
 
 def run(part: Part, deadline: float) -> list[str]:
-    """Prints each case, and returns the lines of the summary."""
+    """Prints the first case, and more until the deadline. Returns the lines of the summary."""
     columns: dict[str, list[float]] = {}
     failed = []
     for name, measure in part.cases:
-        if time.monotonic() > deadline:
+        if (columns or failed) and time.monotonic() > deadline:
             break
         try:
             ratios = measure()

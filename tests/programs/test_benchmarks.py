@@ -13,7 +13,8 @@ def test_every_program_agrees_with_numpy():
 
 
 def test_measuring_the_targets_stops_on_time():
-    command = "-m", "benchmarks.targets", "--size=5000", "--seconds=8"
+    command = "-m", "benchmarks.targets", "--size=5000", "--seconds=0"
     output = run_python(*command, cwd=ROOT).stdout
     assert "Whole programs, peak memory: geometric mean" in output
+    assert "on 1 of" in output and "on 2 of" not in output
     assert "FAILED" not in output
