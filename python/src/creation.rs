@@ -1,18 +1,18 @@
 //! The primitives under the creation routines.
 
 use clpy_core::device::Device;
-use clpy_core::{Array, Input, Order};
+use clpy_core::{Array, Input, Options, Order};
 use pyo3::intern;
 use pyo3::prelude::*;
 
-use crate::arguments::{Integers, Operand, OrderArg, order_or};
-use crate::dtypes::{AnyDType, for_records};
+use crate::arguments::{Integers, Operand, OrderArg, not_on_device, order_or};
+use crate::dtypes::{AnyDType, DTypeArg, for_records};
 use crate::errors::{Result, raise};
 use crate::ffi::HostMemory;
 use crate::ndarray::NdArray;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, filled, ramp, upload, array_at);
+    crate::add_functions!(module, filled, ramp, join, upload, array_at);
     Ok(())
 }
 
@@ -62,6 +62,28 @@ fn filled<'py>(
 #[pyfunction]
 fn ramp(py: Python, shape: Integers, start: isize, steps: Integers) -> Result<NdArray> {
     NdArray::result(py, Array::ramp(&shape.shape()?, start, &steps.0)?)
+}
+
+/// The parts one after another along an axis, which with `stacked` is a new one.
+#[pyfunction]
+fn join<'py>(
+    parts: &Bound<'py, PyAny>,
+    axis: isize,
+    stacked: bool,
+    out: Option<Bound<'py, NdArray>>,
+    dtype: Option<DTypeArg>,
+    casting: &str,
+) -> Result<Bound<'py, NdArray>> {
+    let part = |part: PyResult<Bound<PyAny>>| match part?.cast_into::<NdArray>() {
+        Ok(part) => Ok(part.borrow().array.clone()),
+        Err(other) => Err(not_on_device(&other.into_inner())),
+    };
+    let (py, parts) = (parts.py(), parts.try_iter()?.map(part).collect::<PyResult<Vec<_>>>()?);
+    let target = out.as_ref().map(|out| out.borrow().array.clone());
+    let (dtype, casting) = (dtype.map(|dtype| dtype.0), casting.parse()?);
+    let options = Options { out: &[target.as_ref()], dtype, casting };
+    let joined = if stacked { Array::stack } else { Array::concatenate }(&parts, axis, options)?;
+    Ok(out.map_or_else(|| NdArray::wrap_like(py, joined, None), Ok)?)
 }
 
 /// A copy on the device of a C-contiguous NumPy array.

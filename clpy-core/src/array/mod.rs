@@ -5,8 +5,10 @@
 mod create;
 mod exchange;
 mod indexed;
+mod join;
 mod launch;
 mod reduce;
+mod selected;
 mod shortcuts;
 mod transfer;
 mod ufunc;
@@ -120,7 +122,7 @@ impl Array {
 
     /// Work runs on the current device, and nothing moves between devices unasked.
     #[inline]
-    fn check_on(&self, device: &Device) -> Result<()> {
+    pub(crate) fn check_on(&self, device: &Device) -> Result<()> {
         let (own, current) = (self.device().number(), device.number());
         if own != current {
             bail!(Value, "the array is on device {own}, but the current device is {current}");

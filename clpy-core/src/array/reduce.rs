@@ -90,6 +90,11 @@ impl Array {
         {
             self.check_not_empty(how, ufunc.name)?;
         }
+        if how.axes_of(self)? == Axes(1)
+            && let Some(all) = self.among_filler(op.identity[0])?
+        {
+            return op.fold(&[&all], 0, dtype, how);
+        }
         match self.short_axis(how)? {
             Some(axis) => self.unrolled(op, axis, dtype, how),
             None => op.fold(&[self], 0, dtype, how),

@@ -67,6 +67,25 @@ impl Stall {
 pub enum Route {
     Alone(Launch),
     Shared(Turn),
+    Fixed(Arc<Fixed>),
+}
+
+/// A launch of a kernel that is not generated, ready but for its buffers. Its parameters are
+/// `words`, and then those.
+#[derive(Debug)]
+pub struct Fixed {
+    pub kernel: Arc<Kernel>,
+    pub size: WorkSize,
+    pub words: Vec<u64>,
+}
+
+impl Fixed {
+    pub fn arguments<'a>(
+        &'a self,
+        buffers: impl Iterator<Item = &'a Buffer>,
+    ) -> impl Iterator<Item = Argument<'a>> {
+        self.words.chunks(1).map(Argument::Words).chain(buffers.map(Argument::Buffer))
+    }
 }
 
 /// A job that has a launch to itself.

@@ -21,7 +21,7 @@ mod tiling;
 pub(crate) mod width;
 
 pub use expression::{Expression, Fold, Step, StepId, Store};
-pub use launch::{Chain, Route, Stall, Turn};
+pub use launch::{Chain, Fixed, Route, Stall, Turn};
 pub use routes::{Context, Link, Routes};
 pub use sequence::{SEQUENCE_BUFFERS, Stage, close_tape, tape_length};
 pub use slabs::{Footprint, Slabs, Touch};

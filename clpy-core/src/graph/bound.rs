@@ -56,6 +56,9 @@ impl Device {
         }?;
         for binding in bindings {
             let node = binding.storage.node(&graph);
+            if binding.writes {
+                binding.storage.note_write(&graph);
+            }
             graph.take_in(node, bytes.clone(), stream)?;
             graph[node].block()?.order(stream, binding.writes)?;
         }

@@ -45,7 +45,7 @@ impl Graph {
     }
 
     fn extended(&mut self, run: &Run, group: &Group, device: &Capabilities) -> Option<Run> {
-        if group.size == 0 || group.unread.is_some() {
+        if group.size == 0 || group.unread.is_some() || group.terms.is_empty() {
             return None;
         }
         let wiring = group.wire(self);

@@ -124,6 +124,11 @@ impl Task {
         }
         let ticket = match &self.route {
             Route::Shared(turn) => batch.add(turn, &buffers, stream, origin),
+            Route::Fixed(launch) => {
+                let label = Label { name: &launch.kernel.name, interpreted: false, origin };
+                let arguments = launch.arguments(buffers.iter().map(|buffer| &***buffer));
+                enqueue(stream, &launch.kernel, launch.size, arguments, label)?
+            }
             Route::Alone(launch) => {
                 let (name, interpreted) = (launch.name(), launch.is_interpreted());
                 let arguments = launch.arguments(buffers.iter().map(|buffer| &***buffer));

@@ -3,13 +3,15 @@
 //! The planner only tries to make writes in place possible. This module checks that they are
 //! safe, and copies where they are not.
 
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::Graph;
 use super::dispatch::{Dispatch, Place, Task};
 use super::group::{DENSE, Group, Wiring};
-use super::node::{Effect, NodeId};
-use crate::codegen::{Chain, Context, Job, Route, Stall};
+use super::node::{Effect, NodeId, Work};
+use crate::codegen::{Chain, Context, Fixed, Job, Route, Stall};
 use crate::device::{Device, PoolId};
 use crate::layout::{self, Access};
 
@@ -29,11 +31,6 @@ struct Run<'a> {
 impl Graph {
     /// If it stalls or fails before a launch, the graph is unchanged.
     pub(super) fn run(&mut self, group: &Group, device: &Device) -> Result<Dispatch, Stall> {
-        let wiring = group.wire(self);
-        let bases = wiring.outputs.iter().filter_map(|&id| self[id].work()?.effect.base());
-        let mut inputs = wiring.inputs.iter().map(|input| input.0).chain(bases);
-        inputs.try_for_each(|input| self[input].block().map(drop))?;
-
         let dispatch = Dispatch {
             stream: group.stream.clone(),
             tasks: smallvec![],
@@ -43,7 +40,11 @@ impl Graph {
         };
         let (chain, pool) = (group.chain.as_ref(), PoolId::DEFAULT);
         let mut run = Run { graph: self, device, chain, pool, dispatch };
-        run.prepare(group, wiring)?;
+        let first = group.outputs[0].node();
+        match run.graph[first].work().map(|work| &work.effect) {
+            Some(Effect::Select(launch)) => run.prepare_fixed(first, launch.clone())?,
+            _ => run.prepare(group)?,
+        }
         let Run { dispatch, .. } = run;
         dispatch.launch(self, device, &|node| node)?;
         Ok(dispatch)
@@ -79,11 +80,27 @@ impl Run<'_> {
         Place::Fresh(self.dispatch.fresh.len() - 1)
     }
 
-    fn prepare(
-        &mut self,
-        group: &Group,
-        Wiring { mut job, inputs, outputs }: Wiring,
-    ) -> Result<(), Stall> {
+    /// The node's own launch reads its arguments, and writes it.
+    fn prepare_fixed(&mut self, id: NodeId, launch: Arc<Fixed>) -> Result<(), Stall> {
+        self.pool = self.graph[id].pool;
+        let (result, mut places) = (self.fresh(self.graph[id].bytes), SmallVec::new());
+        for input in self.graph[id].work().into_iter().flat_map(Work::reads) {
+            self.graph[input].block()?;
+            places.push(Place::Node(input));
+        }
+        let first_written = places.len();
+        places.push(result);
+        self.dispatch.tasks.push(Task { route: Route::Fixed(launch), places, first_written });
+        self.dispatch.results.push((id, result));
+        Ok(())
+    }
+
+    fn prepare(&mut self, group: &Group) -> Result<(), Stall> {
+        let Wiring { mut job, inputs, outputs } = group.wire(self.graph);
+        let bases = outputs.iter().filter_map(|&id| self.graph[id].work()?.effect.base());
+        let mut needed = inputs.iter().map(|input| input.0).chain(bases);
+        needed.try_for_each(|input| self.graph[input].block().map(drop))?;
+
         let mut freed = self.graph.freed_by(&outputs);
         let mut places: SmallVec<[Place; 8]> =
             inputs.iter().map(|input| Place::Node(input.0)).collect();

@@ -69,8 +69,8 @@ pub struct Group {
     pub size: usize,
     /// `Some` if its outputs include reductions.
     pub reduced: Option<Axes>,
-    /// Whether it overwrites part of a node.
-    pub updates: bool,
+    /// Whether its first output must be its only one that is not computed on the way.
+    pub is_closed: bool,
     /// A region of its first output that need not be computed.
     pub unread: Option<(Shape, Access)>,
     pub accesses: Vec<Access>,
@@ -120,7 +120,7 @@ impl Group {
             shape: layout::copied(&work.shape),
             size: layout::size(&work.shape),
             reduced: if let Effect::Reduce { axes } = work.effect { Some(axes) } else { None },
-            updates: work.effect.base().is_some(),
+            is_closed: !work.effect.takes_siblings(),
             unread: None,
             accesses: vec![Access::dense(&work.shape)],
             terms: Vec::with_capacity(16),
@@ -211,7 +211,9 @@ impl Group {
         for (node, store) in stored {
             let work = graph[node].work().expect("outputs are pending");
             match &work.effect {
-                Effect::Update { region, .. } => wiring.job.accesses.push(region.clone()),
+                Effect::Update { region, .. } | Effect::Begin { region } => {
+                    wiring.job.accesses.push(region.clone())
+                }
                 Effect::Scatter { .. } => {
                     wiring.job.scalars.push((graph[node].bytes / work.dtype.size()) as u64)
                 }

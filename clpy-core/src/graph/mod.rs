@@ -20,6 +20,7 @@ mod plan;
 mod record;
 mod replay;
 mod rhythm;
+mod selection;
 mod sharing;
 mod storage;
 
@@ -32,7 +33,8 @@ pub use loan::Loan;
 pub(crate) use node::{Effect, NodeId, Operand};
 use node::{Node, State, Work};
 pub(crate) use record::Recorder;
-pub(crate) use storage::Storage;
+pub(crate) use selection::Unselected;
+pub(crate) use storage::{Census, Storage};
 
 use crate::codegen::Routes;
 use crate::device::{Block, PoolId, Pools, Ticket};
@@ -49,6 +51,7 @@ pub(crate) struct Graph {
     pending: usize,
     /// The pending nodes that are held.
     pending_held: usize,
+    pending_selections: usize,
     /// The pending nodes that could not be computed at the last cut.
     stuck: usize,
     /// Memory that only pending nodes keep alive.
@@ -101,6 +104,7 @@ impl Graph {
     fn insert_pending(&mut self, mut work: Box<Work>, bytes: usize, origin: Origin) -> NodeId {
         work.inputs().for_each(|input| self[input].readers += 1);
         work.sequence = self.clock;
+        self.pending_selections += usize::from(matches!(work.effect, Effect::Select(_)));
         let (sequence, pinned) =
             (work.sequence, work.effect.base().is_some_and(|base| self[base].pinned));
         let id = self.insert(State::Pending(work), bytes, origin);
@@ -185,8 +189,9 @@ impl Graph {
             _ => {}
         }
         let old = std::mem::replace(&mut self[id].state, state);
-        match old {
-            State::Pending(_) => {
+        match &old {
+            State::Pending(work) => {
+                self.pending_selections -= usize::from(matches!(work.effect, Effect::Select(_)));
                 self.pending -= 1;
                 self.pending_held -= usize::from(held);
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use crate::codegen::Fixed;
 use crate::device::{Block, PoolId, Stream, Ticket};
 use crate::host::Origin;
 use crate::layout::{Access, Axes, Shape};
@@ -66,6 +67,11 @@ pub enum Effect {
     Reduce { axes: Axes },
     /// They replace a region of `base`. An empty one just claims `base` for a kernel to write.
     Update { base: NodeId, region: Access },
+    /// They are a region of the node, whose other elements are undefined.
+    Begin { region: Access },
+    /// The arguments are a mask, its counts by piece, and maybe values. This launch reads them, and
+    /// writes the node: the values, or else the positions, where the mask is true.
+    Select(Arc<Fixed>),
     /// They replace the elements of `base` at the positions that one more argument gives.
     Scatter { base: NodeId },
 }
@@ -92,6 +98,11 @@ impl Effect {
             Self::Update { base, .. } | Self::Scatter { base } => Some(base),
             _ => None,
         }
+    }
+
+    /// Whether unrelated work of its shape may share its kernel.
+    pub fn takes_siblings(&self) -> bool {
+        self.can_inline() || matches!(self, Self::Reduce { .. })
     }
 
     /// Whether a reader's kernel can compute any element of it on the spot.

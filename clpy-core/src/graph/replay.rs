@@ -112,7 +112,7 @@ impl Graph {
         self.batch.send(device.capabilities()).and(outcome)
     }
 
-    /// `None` if an array is large, or has failed. The patterns name every field, so that a new
+    /// `None` if an array is large, has failed or is a selection. The patterns name every field, so that a new
     /// one cannot be forgotten here.
     fn describe(&mut self, order: &[NodeId], targets: &[NodeId]) -> Option<Description> {
         let mut index = self.take_index();
@@ -192,6 +192,8 @@ impl Description {
             Effect::Gather { .. } => self.words.push(2),
             Effect::Scatter { .. } => self.words.push(3),
             Effect::Update { region, .. } => self.access(4, region),
+            Effect::Begin { region } => self.access(5, region),
+            Effect::Select(_) => return None,
         }
         match *effect {
             Effect::Gather { table } => self.node(graph, table, index),

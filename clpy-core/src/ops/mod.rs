@@ -39,6 +39,8 @@ pub struct Loop {
     pub outputs: SmallVec<[DType; 2]>,
     /// One value for each output if the loop can fold: it then takes two states and merges them.
     pub identity: Vec<Scalar>,
+    /// Its body is a user's code.
+    pub is_users: bool,
     body: Body,
     /// Without float64 in the device, and with it.
     cost: OnceLock<[u32; 2]>,
@@ -67,7 +69,15 @@ impl Loop {
 
     fn new(name: &'static str, inputs: &[DType], outputs: &[DType], body: Body) -> Self {
         let (inputs, outputs) = (inputs.into(), outputs.into());
-        Self { name, inputs, outputs, identity: Vec::new(), body, cost: OnceLock::new() }
+        Self {
+            name,
+            inputs,
+            outputs,
+            identity: Vec::new(),
+            is_users: false,
+            body,
+            cost: OnceLock::new(),
+        }
     }
 
     /// Adds the operation to the program under construction. Each result is rounded or

@@ -1,9 +1,9 @@
-//! Stream compaction: what a mask selects. Its count is a shape, so the host waits for it.
+//! Stream compaction: what a mask selects. Its count is a shape, so the host waits for that.
 
 use super::binary_loop;
 use crate::device::Device;
 use crate::template::{Define, Grid, Pass, Template, template};
-use crate::{Array, DType, Result, Subscript, ops};
+use crate::{Array, DType, Result, ops};
 
 static COMPACT: Template = template!("compact" sharing "bits" using "group_scan");
 
@@ -31,25 +31,26 @@ impl Array {
             Define::Type("State", DType::Int64),
             Define::Function("combine", add),
         ])?;
-        let mask = self.cast(DType::Bool)?.contiguous()?;
+        let mask = self.cast(DType::Bool)?.contiguous()?.shaped(&[length])?;
         let piece = Device::current()?.piece_length(1, length);
-        let pieces = length.div_ceil(piece);
-        let (grid, length, piece) = (Grid::Groups(pieces), Pass::Size(length), Pass::Size(piece));
-
-        let counts = Self::empty(&[pieces], DType::Int64)?;
-        kernels.launch(
-            "count_true",
-            grid,
-            &[Pass::View(&mask), Pass::Write(&counts), length, piece],
-        )?;
-        let ends = if pieces == 1 { counts } else { counts.scan(add, 0)? };
-        let out = Self::empty(&[ends.index(&[Subscript::At(-1)])?.to_count()?], dtype)?;
-        if out.size() > 0 {
-            let values = values.unwrap_or(&mask).contiguous()?;
-            let (mask, values) = (Pass::View(&mask), Pass::View(&values));
-            let arguments = [mask, values, Pass::Read(&ends), Pass::Write(&out), length, piece];
-            kernels.launch("compact", grid, &arguments)?;
+        let grid = Grid::Groups(length.div_ceil(piece));
+        let (total, counts) = mask.census(|| {
+            let counts = Self::empty(&[length.div_ceil(piece)], DType::Int64)?;
+            let sizes = [length, piece].map(Pass::Size);
+            let arguments = [Pass::View(&mask), Pass::Write(&counts), sizes[0], sizes[1]];
+            kernels.launch("count_true", grid, &arguments)?;
+            let bytes = counts.to_bytes()?;
+            let total: u64 = bytes.as_chunks().0.iter().map(|&n| u64::from_ne_bytes(n)).sum();
+            Ok((total as usize, counts))
+        })?;
+        if total == 0 {
+            return Self::empty(&[0], dtype);
         }
-        Ok(out)
+        let values = values.map(|values| values.contiguous()?.shaped(&[length])).transpose()?;
+        values.iter().chain([&mask]).try_for_each(|array| array.check_on(counts.device()))?;
+        let offsets = [&mask, values.as_ref().unwrap_or(&mask)].map(|array| array.offset() as u64);
+        let words = [length, piece, total].map(|n| n as u64).into_iter().chain(offsets).collect();
+        let launch = kernels.prepare("compact", grid, words)?;
+        mask.select_later((total, &counts), values.as_ref(), launch)
     }
 }

@@ -140,6 +140,12 @@ impl Selection {
         if let Some(mask) = self.mask_for(value)? {
             return self.set_where(&mask, value);
         }
+        if let (Some((_, mask)), Input::Array(values)) = (self.only_mask(), value)
+            && mask.ndim() == self.view.ndim()
+            && let Some([_, all]) = values.unselected(Some(mask))?
+        {
+            return self.set_where(mask, (&all.shaped(mask.shape())?).into());
+        }
         let positions = self.positions()?;
         match value {
             Input::Array(values) => {

@@ -11,6 +11,7 @@ use smallvec::{SmallVec, smallvec};
 
 pub use grid::Grid;
 
+use crate::codegen::Fixed;
 use crate::device::Device;
 use crate::opencl::{Argument, Kernel, WorkSize};
 use crate::ops::Loop;
@@ -125,6 +126,12 @@ impl Kernels {
             }
             other => other,
         })
+    }
+
+    /// A launch for the graph to make when it is needed. The kernel takes these `long`s first.
+    pub fn prepare(&self, name: &'static str, grid: Grid, words: Vec<u64>) -> Result<Fixed> {
+        let size = WorkSize::linear(grid.groups(self.device), self.device.group_size());
+        Ok(Fixed { kernel: self.kernel(name)?, size, words })
     }
 
     fn kernel(&self, name: &'static str) -> Result<Arc<Kernel>> {

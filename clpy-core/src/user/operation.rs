@@ -54,7 +54,7 @@ impl Translator {
             let mut next = |_| results.next().expect("there is a result for each part");
             output_types.iter().map(|&dtype| Element::from_stored(dtype, &mut next)).collect()
         });
-        op.identity = identity;
+        (op.identity, op.is_users) = (identity, true);
         Ok(Some(op))
     }
 }

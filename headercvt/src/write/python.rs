@@ -4,9 +4,7 @@ use std::collections::HashSet;
 
 use super::{Namer, field_name, integer, is_among, joined, line};
 use crate::Omission;
-use crate::model::{
-    Definition, Function, Header, Layout, Record, Set, SetKind, Type, Value,
-};
+use crate::model::{Definition, Function, Header, Layout, Record, Set, SetKind, Type, Value};
 use crate::names::{unused, words};
 
 const RUNTIME: &str = include_str!("../../runtime/runtime.py");

@@ -4,13 +4,10 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-import numpy
-
-from .._arguments import along, check_casts, device_array, one_axis
-from .._creation import empty
-from .._native import ndarray
+from .._arguments import device_array
+from .._native import join, ndarray
 from .._typing import ArrayLike, DType
-from .axes import atleast_1d, atleast_2d, atleast_3d, expand_dims
+from .axes import atleast_1d, atleast_2d, atleast_3d
 
 __all__ = [
     "column_stack",
@@ -24,15 +21,6 @@ __all__ = [
 ]
 
 
-def _joined_shape(parts: list[ndarray], axis: int) -> tuple[int, ...]:
-    first = parts[0].shape
-    before, after = first[:axis], first[axis + 1 :]
-    for shape in (part.shape for part in parts):
-        if (len(shape), shape[:axis], shape[axis + 1 :]) != (len(first), before, after):
-            raise ValueError(f"shapes {first} and {shape} cannot be joined along axis {axis}")
-    return (*before, sum(part.shape[axis] for part in parts), *after)
-
-
 def concatenate(
     tup: Iterable[ndarray],
     axis: int | None = 0,
@@ -42,28 +30,9 @@ def concatenate(
     casting: Any = "same_kind",
 ) -> ndarray:
     """The arrays one after another along an axis. `None` flattens them first."""
-    parts = [device_array(part).ravel() if axis is None else device_array(part) for part in tup]
-    if not parts:
-        raise ValueError("at least one array is needed")
-    if parts[0].ndim == 0:
-        raise ValueError("0-d arrays have no axis to be joined along")
-    axis = one_axis(axis or 0, parts[0].ndim)
-    shape, dtypes = _joined_shape(parts, axis), {part.dtype for part in parts}
-
-    if out is None:
-        out = empty(shape, numpy.result_type(*dtypes) if dtype is None else dtype)
-    elif dtype is not None:
-        raise TypeError("out and dtype cannot both be given")
-    elif device_array(out).shape != shape:
-        raise ValueError(f"the output has shape {out.shape}, but the result has {shape}")
-    else:
-        parts = [part.copy() if part._shares_storage(out) else part for part in parts]
-    check_casts(dtypes, out.dtype, casting)
-
-    start = 0
-    for part in parts:
-        out[along(axis, start, start := start + part.shape[axis])] = part
-    return out
+    if axis is None:
+        tup, axis = [device_array(part).ravel() for part in tup], 0
+    return join(tup, axis, False, out, dtype, casting)
 
 
 concat = concatenate
@@ -78,7 +47,7 @@ def stack(
     casting: Any = "same_kind",
 ) -> ndarray:
     """Arrays of one shape, joined along a new axis."""
-    return concatenate([expand_dims(a, axis) for a in tup], axis, out, dtype=dtype, casting=casting)
+    return join(tup, axis, True, out, dtype, casting)
 
 
 def hstack(tup: Iterable[ArrayLike], *, dtype: DType = None, casting: Any = "same_kind") -> ndarray:

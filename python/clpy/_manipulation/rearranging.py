@@ -8,12 +8,10 @@ import numpy
 from .._arguments import device_array, integers, listed_axes, one_axis, some_axes
 from .._creation import array
 from .._index_maps import counting, remap
-from .._native import ndarray, ufunc
+from .._native import ndarray
 from .._typing import ArrayLike, Axes, Shape
 
 __all__ = ["flip", "fliplr", "flipud", "roll", "rot90", "tile"]
-
-_where = ufunc("where")
 
 
 def flip(a: ndarray, axis: Axes = None) -> ndarray:
@@ -50,27 +48,15 @@ def rot90(a: ndarray, k: int = 1, axes: Sequence[int] = (0, 1)) -> ndarray:
 
 def roll(a: ndarray, shift: ArrayLike, axis: Axes = None) -> ndarray:
     """The elements moved along the axes. Those that leave at one end enter at the other."""
-    if axis is None:
-        return roll(device_array(a).ravel(), shift, 0).reshape(a.shape)
-    totals = _shifts_by_axis(shift, axis, device_array(a).ndim)
-
-    def sources(axis: int) -> ndarray:
-        extent = a.shape[axis]
-        total = totals[axis] % max(extent, 1)
-        if isinstance(total, ndarray):
-            index = counting(extent, axis, a.ndim) - total
-        else:
-            index = counting(extent, axis, a.ndim, -total)
-        return _where(index < 0, index + extent, index)
-
-    # For many narrow elements, working out an 8-byte position each costs more than two copies.
-    if a.itemsize <= 2 and a.size > 1 << 16 and totals and not isinstance(shift, ndarray):
-        rolled = a
-        for axis, total in totals.items():
-            rolled = _rolled_by_copying(rolled, total % a.shape[axis], axis)
+    ndim = device_array(a).ndim
+    if axis is None and ndim != 1:
+        return roll(a.ravel(), shift, 0).reshape(a.shape)
+    shape, totals = a.shape, _shifts_by_axis(shift, 0 if axis is None else axis, ndim)
+    if isinstance(shift, ndarray):
+        rolled = remap(a, {k: (counting(shape[k], k, ndim) - totals[k]) % shape[k] for k in totals})
     else:
-        rolled = remap(a, {axis: sources(axis) for axis in totals})
-    return rolled.copy("F") if a.flags.fnc else rolled
+        rolled = a._roll([(k, totals[k] % (shape[k] or 1)) for k in totals])
+    return rolled.copy("F") if a._f_contiguous and not a._c_contiguous else rolled
 
 
 def _shifts_by_axis(shift: Any, axis: Any, ndim: int) -> dict[int, Any]:
@@ -89,13 +75,6 @@ def _shifts_by_axis(shift: Any, axis: Any, ndim: int) -> dict[int, Any]:
     for k in range(count):
         totals[axes[k % len(axes)]] = totals.get(axes[k % len(axes)], 0) + shifts[k % len(shifts)]
     return totals
-
-
-def _rolled_by_copying(a: ndarray, shift: int, axis: int) -> ndarray:
-    result = ndarray(a.shape, a.dtype)
-    source, target, split = a.swapaxes(0, axis), result.swapaxes(0, axis), a.shape[axis] - shift
-    target[shift:], target[:shift] = source[:split], source[split:]
-    return result
 
 
 def tile(A: ArrayLike, reps: Shape) -> ndarray:

@@ -304,6 +304,11 @@ impl NdArray {
         assign(&self.array.complex_part(1), value)
     }
 
+    /// The elements rolled along each axis by its shift, which is less than the extent.
+    fn _roll(&self, py: Python, shifts: Vec<(usize, usize)>) -> Result<Self> {
+        Self::result(py, self.array.roll(&shifts)?)
+    }
+
     fn _broadcast_to<'py>(this: &Bound<'py, Self>, shape: Integers) -> Derived<'py> {
         derived(this, |array| Ok(array.broadcast_to(&shape.shape()?)?))
     }

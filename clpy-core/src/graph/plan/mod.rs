@@ -23,7 +23,7 @@ const CHEAP_TO_GENERATE: u32 = 24;
 /// A node this dear that is needed later is stored the first time it is computed.
 const DEAR: u32 = 200;
 /// Below this many elements a launch costs more than repeated arithmetic.
-const SMALL: usize = 1 << 13;
+pub(super) const SMALL: usize = 1 << 13;
 
 /// Pending work may keep this many bytes of dead arrays alive before plans take notice.
 const RETAINED_FREELY: usize = 8 << 20;

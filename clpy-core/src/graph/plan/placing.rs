@@ -49,6 +49,10 @@ impl Planner<'_> {
             self.groups.len() - 1
         });
         self.facts(id).group = group;
+        if let Effect::Select(_) = work.effect {
+            work.reads().for_each(|node| self.facts(node).uses.push(Use { group, term: None }));
+            return self.add_output(group, Output::Special(id, Arguments::new()));
+        }
         let accesses = work.arguments.iter().map(|operand| match operand {
             Operand::Read { access, .. } | Operand::Position(access)
                 if !access.is_dense(&work.shape) =>
@@ -71,8 +75,8 @@ impl Planner<'_> {
     fn sibling(&self, work: &Work, earliest_allowed: usize, cone: Cone) -> Option<usize> {
         let reduced = match work.effect {
             Effect::Reduce { axes } => Some(axes),
-            Effect::Map | Effect::Gather { .. } => None,
-            Effect::Update { .. } | Effect::Scatter { .. } => return None,
+            _ if work.effect.takes_siblings() => None,
+            _ => return None,
         };
         let own = load_of(work, self.device);
         let load = Load {
@@ -83,7 +87,7 @@ impl Planner<'_> {
         };
         (earliest_allowed..self.groups.len()).rev().take(4).find(|&number| {
             let group = &self.groups[number];
-            (group.reduced, group.updates, &group.shape) == (reduced, false, &work.shape)
+            (group.reduced, group.is_closed, &group.shape) == (reduced, false, &work.shape)
                 && group.unread.is_none()
                 && group.stream.id() == work.stream.id()
                 && group.has_room_for(load, self.device)

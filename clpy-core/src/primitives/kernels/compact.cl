@@ -13,17 +13,26 @@ KERNEL count_true(VIEW(uchar, mask), global long* counts, long length, long piec
     if (ITEM == 0) counts[get_group_id(0)] = scanned(shared, GROUP - 1);
 }
 
-// Keeps the elements of `x`, or with POSITIONS their positions. `ends` is the scan of the counts.
-KERNEL compact(VIEW(uchar, mask), VIEW(T, x), global const long* ends, global T* out,
-               long length, long piece) {
+// Keeps the elements of `x`, or with POSITIONS their positions. `counts` add up to `total`.
+KERNEL compact(long length, long piece, long total, long mask_offset, long x_offset,
+               global const uchar* mask, global const long* counts,
+#if !POSITIONS
+               global const T* x,
+#endif
+               global T* out) {
     local State shared[SLOTS];
     const long part = get_group_id(0), start = part * piece, end = min(start + piece, length);
-    long written = part > 0 ? ends[part - 1] : 0;
+    long written = 0;
+    for (long earlier = ITEM; earlier < part; earlier += GROUP) written += counts[earlier];
+    group_scan(shared, written);
+    written = scanned(shared, GROUP - 1);
     for (long tile = start; tile < end; tile += GROUP * RUN) {
         const long first = tile + ITEM * RUN;
         ulong bits = bits_at(mask + mask_offset, first, end, RUN);
         group_scan(shared, popcount(bits));
         long to = written + (ITEM > 0 ? scanned(shared, ITEM - 1) : 0);
+        // Another thread may have changed the mask since it was counted.
+        if (to + popcount(bits) > total) bits = 0;
         for (; bits != 0; bits &= bits - 1) {
             const long from = first + popcount(~bits & (bits - 1));
 #if POSITIONS

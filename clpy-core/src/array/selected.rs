@@ -1,0 +1,65 @@
+//! The elements that a mask selects. They are counted at once, and compacted only if they must be.
+
+use std::sync::Arc;
+
+use super::ufunc::copy_loop;
+use super::{Array, Input};
+use crate::codegen::Fixed;
+use crate::device::Device;
+use crate::graph::{Census, Effect, Unselected};
+use crate::{DType, Result, Scalar, ops};
+
+impl Array {
+    /// The true elements of this contiguous mask: their number, and the number in each piece. The
+    /// storage remembers what `count` gives until it is next written.
+    pub(crate) fn census(
+        &self,
+        count: impl FnOnce() -> Result<(usize, Self)>,
+    ) -> Result<(usize, Self)> {
+        let elements = (self.offset, self.size());
+        let Census { total, pieces } = self.storage.census(elements, || {
+            count().map(|(total, pieces)| Census { total, pieces: pieces.storage })
+        })?;
+        let shape = [pieces.bytes / DType::Int64.size()];
+        Ok((total, Self::dense(pieces, DType::Int64, &shape)))
+    }
+
+    /// The `total` elements that `launch` will select from `values`, or without those the
+    /// positions, by this contiguous mask of one axis.
+    pub(crate) fn select_later(
+        &self,
+        (total, pieces): (usize, &Self),
+        values: Option<&Self>,
+        launch: Fixed,
+    ) -> Result<Self> {
+        let dtype = values.map_or(DType::Int64, Self::dtype);
+        let pieces = pieces.as_strided(0, &[1], &[0])?;
+        let mut recorder = self.device().recorder(copy_loop(dtype), dtype, &self.shape)?;
+        [self, &pieces].into_iter().chain(values).for_each(|array| array.add_to(&mut recorder));
+        recorder.work.effect = Effect::Select(Arc::new(launch));
+        Ok(Self::dense(recorder.create(total * dtype.size())?, dtype, &[total]))
+    }
+
+    /// If this array is still to be made from what one mask selects: that mask, and the same work
+    /// on all its elements, both of one axis. With `by`, it must be that mask.
+    pub(crate) fn unselected(&self, by: Option<&Self>) -> Result<Option<[Self; 2]>> {
+        let is_whole = self.ndim() == 1 && self.nbytes() == self.storage.bytes;
+        if !(is_whole && self.is_c_contiguous() && by.is_none_or(Self::is_c_contiguous)) {
+            return Ok(None);
+        }
+        by.map_or(Ok(()), |mask| mask.check_on(self.device()))?;
+        let by = by.map(|mask| (&*mask.storage, mask.offset, mask.size()));
+        let found = self.device().unselect(&self.storage, self.dtype, by)?;
+        Ok(found.map(|Unselected { mask, values, length }| {
+            [Self::dense(mask, DType::Bool, &[length]), Self::dense(values, self.dtype, &[length])]
+        }))
+    }
+
+    /// The same as one array, of the dtype of `filler`, with `filler` for the elements that the mask leaves out.
+    pub(super) fn among_filler(&self, filler: Scalar) -> Result<Option<Self>> {
+        self.check_on(Device::current()?)?;
+        let Some([mask, values]) = self.unselected(None)? else { return Ok(None) };
+        let choose = &ops::WHERE.loops[filler.dtype() as usize];
+        choose.map(&[(&mask).into(), (&values).into(), Input::Scalar(filler)]).map(Some)
+    }
+}
