@@ -103,19 +103,23 @@ impl Clone for Access {
     }
 }
 
-/// One item for each axis. Several times as quick as `collect` or `clone`, which push each.
+/// Several times as quick as `collect` or `clone`, which push each item.
 #[inline(always)]
-pub fn per_axis<T: Copy + Default>(
-    rank: usize,
+pub fn small<T: Copy + Default, const N: usize>(
+    length: usize,
     mut item: impl FnMut(usize) -> T,
-) -> SmallVec<[T; 4]> {
-    let mut or_spare = |axis| if axis < rank { item(axis) } else { T::default() };
-    match rank {
-        ..=4 => {
-            SmallVec::from_buf_and_len([or_spare(0), or_spare(1), or_spare(2), or_spare(3)], rank)
-        }
-        _ => SmallVec::from_vec((0..rank).map(or_spare).collect()),
+) -> SmallVec<[T; N]> {
+    if length > N {
+        return SmallVec::from_vec((0..length).map(item).collect());
     }
+    let mut items = [T::default(); N];
+    (0..N).filter(|&index| index < length).for_each(|index| items[index] = item(index));
+    SmallVec::from_buf_and_len(items, length)
+}
+
+#[inline(always)]
+pub fn per_axis<T: Copy + Default>(rank: usize, item: impl FnMut(usize) -> T) -> SmallVec<[T; 4]> {
+    small(rank, item)
 }
 
 #[inline(always)]

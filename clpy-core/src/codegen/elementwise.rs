@@ -119,5 +119,5 @@ pub fn gpu_geometry(nest: &Nest, form: &Form, group_size: usize) -> Geometry {
     let layers = groups.div_ceil((1 << 30) / group_size);
     let size =
         WorkSize { groups: [groups.div_ceil(layers), layers, 1], group_size: [group_size, 1, 1] };
-    Geometry { settings: smallvec::smallvec![vectors as u64, rows as u64], size, splits: 1 }
+    Geometry { settings: [vectors, rows].into(), size, splits: 1 }
 }

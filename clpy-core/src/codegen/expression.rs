@@ -111,6 +111,9 @@ pub struct Lowered {
     pub words: usize,
     pub folding: Option<Folding>,
     pub cost: u32,
+    /// The size of the widest value, which decides how many fit a register.
+    pub widest: usize,
+    pub has_float64: bool,
 }
 
 impl Column {
@@ -168,10 +171,16 @@ impl Expression {
             words: 0,
             folding: (!self.folds.is_empty()).then(|| Folding::new(&self.folds)),
             cost: 0,
+            widest: 0,
+            has_float64: false,
         };
         lowered.body = Program::build(|| lowered.describe(self));
         lowered.cost = lowered.body.cost(has_fp64)
             + lowered.folding.as_ref().map_or(0, |f| f.merge.cost(has_fp64));
+        let merge = lowered.folding.iter().flat_map(|folding| &folding.merge.instructions);
+        let types = lowered.body.instructions.iter().map(|each| each.ty);
+        lowered.has_float64 = types.clone().any(|ty| ty == Type::F64);
+        lowered.widest = types.chain(merge.map(|each| each.ty)).map(Type::size).max().unwrap_or(1);
         lowered
     }
 
@@ -294,12 +303,6 @@ impl Lowered {
             };
             BufferUse { access, item_size: column.ty.size() * column.parts, is_written }
         })
-    }
-
-    /// The size of the widest value, which decides how many fit a register.
-    pub fn widest(&self) -> usize {
-        let merge = self.folding.iter().flat_map(|folding| &folding.merge.instructions);
-        self.body.instructions.iter().chain(merge).map(|each| each.ty.size()).max().unwrap_or(1)
     }
 }
 

@@ -198,7 +198,7 @@ impl<'a> Frame<'a> {
                     Motion::Spaced(step) => self.shuffled(
                         ty,
                         &at(&format!("column * {step}")),
-                        step * parts as isize,
+                        isize::from(step) * parts as isize,
                         part,
                     ),
                     _ => lanes(&|lane| lane.to_string()),

@@ -69,7 +69,6 @@ pub struct Loops {
     clock: u64,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a box would cost each tiny job an allocation")]
 pub enum Visit {
     Runs(Turn),
     /// It will have a sequence if it keeps coming.
@@ -81,7 +80,7 @@ impl Loops {
     pub fn visit(
         &mut self,
         job: &Job,
-        mut nest: Nest,
+        nest: &mut Nest,
         lowered: &Arc<Lowered>,
         device: &Capabilities,
     ) -> Result<Visit, Stall> {
@@ -89,14 +88,14 @@ impl Loops {
         let stage = Stage { lowered: lowered.clone(), form, slab_axis: None };
         let known = self.kinds.iter().position(|kind| kind.stage == stage);
         let has_sequence = known.is_some_and(|known| self.kinds[known].sequence.is_some());
-        if !has_sequence && !stage.suits(job, &nest, device) {
+        if !has_sequence && !stage.suits(job, nest, device) {
             return Ok(Visit::Unsuited);
         }
         self.clock += 1;
         let position = known.unwrap_or_else(|| self.remember(stage));
         let kind = &mut self.kinds[position];
         kind.last_seen = self.clock;
-        kind.heat.add(&nest, lowered);
+        kind.heat.add(nest, lowered);
         if !has_sequence && kind.heat.is_hot() {
             self.gather(position);
         }
@@ -108,7 +107,7 @@ impl Loops {
         }
         sequence.kernel(device)?;
         let chain = Chain { sequence: sequence.clone(), slabs: Slabs::WHOLE };
-        let entry = sequence.entry(*number, (job, &mut nest), (Slabs::WHOLE, 1), device);
+        let entry = sequence.entry(*number, (job, nest), (Slabs::WHOLE, 1), device);
         let turn = |full| Turn { chain, full, rest: None, touches: Default::default() };
         Ok(entry.map(turn).map_or(Visit::Unsuited, Visit::Runs))
     }

@@ -21,7 +21,7 @@ mod tiling;
 pub(crate) mod width;
 
 pub use expression::{Expression, Fold, Step, StepId, Store};
-pub use launch::{Chain, Fixed, Route, Stall, Turn};
+pub use launch::{Chain, Fixed, Launch, Route, Stall, Turn};
 pub use routes::{Context, Link, Routes};
 pub use sequence::{SEQUENCE_BUFFERS, Stage, close_tape, tape_length};
 pub use slabs::{Footprint, Slabs, Touch};
@@ -38,7 +38,7 @@ pub const MAX_SETTINGS: usize = 8;
 pub const BUFFER_PADDING: usize = 256;
 
 /// The numbers that a kernel takes: its schedule's settings, then extents, accesses and scalars.
-type Words = smallvec::SmallVec<[u64; 40]>;
+type Words = Vec<u64>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {
@@ -51,6 +51,16 @@ pub struct Job {
 }
 
 impl Job {
+    /// Empties it, and keeps its memory.
+    pub fn clear(&mut self) {
+        let Expression { steps, stores, folds } = &mut self.expression;
+        steps.clear();
+        stores.clear();
+        folds.clear();
+        self.accesses.clear();
+        self.scalars.clear();
+    }
+
     /// Moves elements of this size from one buffer to another.
     pub fn copy(item_size: usize, shape: Shape, from: Access, to: Access) -> Self {
         Self {

@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::expression::Lowered;
+use super::tiling::Settings;
 use super::width::Width;
 use super::{Job, Words};
 use crate::device::{Capabilities, Schedule};
-use crate::ir::Type;
+use crate::layout::{per_axis, small};
 
 /// The side of the squares in which a GPU transposes.
 pub const SQUARE: usize = 16;
@@ -29,12 +30,13 @@ pub struct Nest {
 }
 
 /// How an access moves along the inner axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Motion {
+    #[default]
     Contiguous,
     Uniform,
     /// By a step that [`is_spaced`].
-    Spaced(isize),
+    Spaced(i8),
     Strided,
 }
 
@@ -75,31 +77,28 @@ impl Form {
 
 impl Nest {
     pub fn new(job: &Job, lowered: &Lowered) -> Self {
-        let axis = |index: usize| Axis {
-            extent: job.shape[index],
-            reduced: job.reduced.contains(index),
-            strides: job.accesses.iter().map(|access| access.strides[index]).collect(),
-        };
-        let mut all: SmallVec<[Axis; 4]> =
-            (0..job.shape.len()).filter(|&k| job.shape[k] != 1).map(axis).collect();
+        let mut all = per_axis(job.shape.len(), |index| index);
+        all.retain(|index| job.shape[*index] != 1);
         // Follow memory: the axis that steps furthest goes outermost.
-        all.sort_by_key(|axis| {
-            let moving =
-                axis.strides.iter().zip(&lowered.access_sizes).filter(|&(&s, &n)| s != 0 && n != 0);
+        all.sort_by_key(|&index| {
+            let strides = job.accesses.iter().map(|access| access.strides[index]);
+            let moving = strides.zip(&lowered.access_sizes).filter(|&(s, &n)| s != 0 && n != 0);
             let (bytes, count) =
                 moving.fold((0, 0), |(b, c), (s, n)| (b + s.unsigned_abs() * n, c + 1));
-            (axis.reduced, std::cmp::Reverse(bytes.checked_div(count).unwrap_or(usize::MAX)))
+            let step = bytes.checked_div(count).unwrap_or(usize::MAX);
+            (job.reduced.contains(index), std::cmp::Reverse(step))
         });
 
-        let mut axes: SmallVec<[Axis; 3]> = SmallVec::new();
-        if all.first().is_none_or(|axis| axis.reduced) {
-            axes.push(Axis {
-                extent: 1,
-                reduced: false,
-                strides: SmallVec::from_elem(1, job.accesses.len()),
-            });
+        let (mut axes, count) = (SmallVec::<[Axis; 3]>::new(), job.accesses.len());
+        if all.first().is_none_or(|&index| job.reduced.contains(index)) {
+            axes.push(Axis { extent: 1, reduced: false, strides: small(count, |_| 1) });
         }
-        for axis in all {
+        for &index in &all {
+            let axis = Axis {
+                extent: job.shape[index],
+                reduced: job.reduced.contains(index),
+                strides: small(count, |access| job.accesses[access].strides[index]),
+            };
             let steps_as_one = |outer: &Axis| {
                 outer.reduced == axis.reduced
                     && outer
@@ -170,16 +169,17 @@ impl Nest {
         let inner = if chosen < self.kept { self.kept - 1 } else { self.axes.len() - 1 };
         self.axes[chosen..=inner].rotate_left(1);
         let is_map_on_gpu = device.schedule == Schedule::Gpu && lowered.folding.is_none();
-        let across = self.transposed_axis(lowered).filter(|_| is_map_on_gpu);
+        let across = is_map_on_gpu.then(|| self.transposed_axis(lowered)).flatten();
         if let Some(across) = across {
             self.axes[across..inner].rotate_left(1);
         }
 
-        let motion = |(&stride, &size): (&isize, &usize)| match stride {
-            1 => Motion::Contiguous,
-            0 => Motion::Uniform,
-            _ if is_spaced(stride) && schedule == Schedule::Cpu && size > 0 => {
-                Motion::Spaced(stride)
+        let strides = &self.axes[inner].strides;
+        let motion = |access: usize| match (strides[access], lowered.access_sizes[access]) {
+            (1, _) => Motion::Contiguous,
+            (0, _) => Motion::Uniform,
+            (stride, 1..) if is_spaced(stride) && schedule == Schedule::Cpu => {
+                Motion::Spaced(stride as i8)
             }
             _ => Motion::Strided,
         };
@@ -217,12 +217,7 @@ impl Nest {
             kept: self.kept,
             inner,
             width,
-            motions: self.axes[inner]
-                .strides
-                .iter()
-                .zip(&lowered.access_sizes)
-                .map(motion)
-                .collect(),
+            motions: small(strides.len(), motion),
             squares: across.is_some(),
             narrow,
             partial: false,
@@ -242,9 +237,8 @@ impl Nest {
     /// The axis and width that take the least estimated time for each element.
     fn best_for_vectors(&self, lowered: &Lowered, device: &Capabilities) -> (usize, Width) {
         // Software float64 waits on long chains of instructions, so it takes two registers at once.
-        let has_float64 = lowered.body.instructions.iter().any(|each| each.ty == Type::F64);
-        let registers = if has_float64 && !device.fp64 { 2 } else { 1 };
-        let full = (registers * device.vector_bytes / lowered.widest()).clamp(4, 16);
+        let registers = if lowered.has_float64 && !device.fp64 { 2 } else { 1 };
+        let full = (registers * device.vector_bytes / lowered.widest).clamp(4, 16);
         let time = |&(axis, Width(lanes)): &(usize, Width)| {
             let Axis { extent, reduced, ref strides } = self.axes[axis];
             let touch = |(stride, size): (&isize, &usize)| match stride.unsigned_abs() * size {
@@ -265,7 +259,8 @@ impl Nest {
         let choices = (0..self.axes.len())
             .rev()
             .flat_map(|axis| widths.clone().map(move |width| (axis, width)));
-        choices.min_by(|a, b| time(a).total_cmp(&time(b))).unwrap_or((0, Width(full)))
+        let best = choices.map(|choice| (time(&choice), choice)).min_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or((0, Width(full)), |best| best.1)
     }
 
     /// The axis along which most bytes are adjacent, with 16-byte vectors if all are aligned.
@@ -309,13 +304,19 @@ impl Nest {
         (inner, Width(if wide { lanes } else { 1 }))
     }
 
-    /// The kernel's words after its schedule's own: extents, accesses and scalars.
-    pub fn write_words(&self, job: &Job, words: &mut Words) {
-        words.extend(self.axes.iter().map(|axis| axis.extent as u64));
+    /// The kernel's words: its schedule's settings, then extents, accesses and scalars.
+    pub fn words(&self, settings: Settings, job: &Job) -> Words {
+        let (settings, axes) = (settings.values(), &self.axes[..]);
+        let count =
+            settings.len() + (axes.len() + 1) * (job.accesses.len() + 1) + job.scalars.len();
+        let mut words = Words::with_capacity(count);
+        words.extend(settings.iter().map(|&value| value as u64));
+        words.extend(axes.iter().map(|axis| axis.extent as u64));
         for (index, access) in job.accesses.iter().enumerate() {
             words.push(access.offset as u64);
-            words.extend(self.axes.iter().map(|axis| axis.strides[index] as u64));
+            words.extend(axes.iter().map(|axis| axis.strides[index] as u64));
         }
-        words.extend_from_slice(&job.scalars);
+        words.extend(&job.scalars);
+        words
     }
 }

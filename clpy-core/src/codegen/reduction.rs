@@ -313,7 +313,7 @@ pub fn gpu_geometry(
     let span = run.div_ceil(splits).next_multiple_of(team);
     let splits = run.div_ceil(span);
     Geometry {
-        settings: [outputs, run, span, team].into_iter().map(|n| n as u64).collect(),
+        settings: [outputs, run, span, team].into(),
         size: WorkSize { groups: [groups, splits, 1], group_size: [group_size, 1, 1] },
         splits,
     }

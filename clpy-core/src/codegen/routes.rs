@@ -80,11 +80,12 @@ impl Routes {
         if nest.size() <= limits.interpret_up_to && !context.is_compiled {
             let mut is_hot = entry.heat.is_hot();
             if entry.heat.is_warm() && loops::is_tiny(&nest, &entry.lowered, limits) {
-                match self.loops.visit(job, nest.clone(), &entry.lowered, limits)? {
+                match self.loops.visit(job, &mut nest, &entry.lowered, limits)? {
                     loops::Visit::Runs(turn) => return Ok(Route::Shared(turn)),
                     loops::Visit::Waits => is_hot = false,
                     loops::Visit::Unsuited => {}
                 }
+                nest = Nest::new(job, &entry.lowered);
             }
             let Entry { lowered, bytecodes, .. } = entry;
             if !is_hot
@@ -206,8 +207,7 @@ impl Entry {
                 most = kernel::group_size(device, Some(built));
                 continue;
             }
-            let mut words = geometry.settings;
-            nest.write_words(job, &mut words);
+            let words = nest.words(geometry.settings, job);
             let (size, splits, outputs) = (geometry.size, geometry.splits, nest.outputs());
             return Ok(Launch { slot, lowered, bytecode: None, words, size, splits, outputs });
         }

@@ -64,7 +64,7 @@ impl TapeEntry {
     /// `buffers` are positions among the kernel's buffer parameters.
     pub fn write(&self, buffers: &[u8], tape: &mut Vec<u64>) {
         let pack = |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-        tape.extend(self.header);
+        tape.extend_from_slice(&self.header);
         tape.extend(buffers.chunks(8).map(pack));
         tape.extend_from_slice(&self.words);
     }
@@ -108,8 +108,7 @@ impl Stage {
     fn entry(&self, kind: usize, job: &Job, nest: &Nest, group_size: usize) -> Option<TapeEntry> {
         let geometry = kernel::geometry(nest, &self.form, &self.lowered, 1, group_size);
         let [across, 1, down] = geometry.size.groups.map(|count| count as u64) else { return None };
-        let mut words = geometry.settings;
-        nest.write_words(job, &mut words);
+        let words = nest.words(geometry.settings, job);
         let header = [(kind as u64 + 1) | across << 8 | down << 36, 0];
         (geometry.splits == 1 && across.max(down) < 1 << 28).then_some(TapeEntry { header, words })
     }

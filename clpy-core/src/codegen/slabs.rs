@@ -40,7 +40,7 @@ pub struct Touch {
     pub writes: bool,
 }
 
-pub type Touches = SmallVec<[Touch; 8]>;
+pub type Touches = Vec<Touch>;
 
 impl Nest {
     /// The kept axis that is outermost in the job's results.

@@ -3,7 +3,7 @@
 //! A nest is seen as `rows` of kept outer axes, `layers` of reduced outer axes, and `columns`
 //! along the inner axis.
 
-use super::Words;
+use super::MAX_SETTINGS;
 use super::emit::line;
 use super::expression::Lowered;
 use super::frame::Frame;
@@ -11,10 +11,26 @@ use super::nest::{Form, Nest};
 use crate::ir::Type;
 use crate::opencl::WorkSize;
 
+/// The values of a schedule's settings, and their number.
+#[derive(Clone, Copy)]
+pub struct Settings([usize; MAX_SETTINGS], usize);
+
+impl Settings {
+    pub fn values(&self) -> &[usize] {
+        &self.0[..self.1]
+    }
+}
+
+impl<const N: usize> From<[usize; N]> for Settings {
+    fn from(values: [usize; N]) -> Self {
+        const { assert!(N <= MAX_SETTINGS) };
+        Self(std::array::from_fn(|k| values.get(k).copied().unwrap_or(0)), N)
+    }
+}
+
 /// One launch's division of work.
 pub struct Geometry {
-    /// The values of the schedule's settings.
-    pub settings: Words,
+    pub settings: Settings,
     pub size: WorkSize,
     /// The number of partial results for each output.
     pub splits: usize,
@@ -89,10 +105,7 @@ impl Tiles {
             rows.div_ceil(tile_rows),
         ];
         Geometry {
-            settings: [rows, layers, tile_rows, tile_layers, tile_columns, outputs]
-                .into_iter()
-                .map(|n| n as u64)
-                .collect(),
+            settings: [rows, layers, tile_rows, tile_layers, tile_columns, outputs].into(),
             size: WorkSize { groups, group_size: [1; 3] },
             splits: groups[1] * if inner.reduced { groups[0] } else { 1 },
         }

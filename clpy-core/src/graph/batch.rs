@@ -8,8 +8,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::codegen::{Chain, Footprint, SEQUENCE_BUFFERS, Slabs, Turn, close_tape, tape_length};
-use crate::device::{Capabilities, Stream, Ticket};
+use crate::device::{Block, Capabilities, Stream, Ticket};
 use crate::host::Origin;
+use crate::layout::small;
 use crate::opencl::{Argument, Buffer};
 use crate::{Result, profile};
 
@@ -36,15 +37,15 @@ impl Batch {
     pub fn has_room_for(
         &self,
         turn: &Turn,
-        buffers: &[&Arc<Buffer>],
+        blocks: &[&Block],
         stream: &Stream,
         device: &Capabilities,
     ) -> bool {
         let Some((chain, ticket, _)) = &self.open else { return true };
-        let positions = || buffers.iter().map(|buffer| self.position(buffer));
+        let positions = || blocks.iter().map(|block| self.position(&block.buffer));
         let mut touches = positions().zip(&turn.touches);
         (chain, ticket.stream.id()) == (&turn.chain, stream.id())
-            && self.tapes[0].len() + turn.full.length(buffers.len()) < tape_length(device)
+            && self.tapes[0].len() + turn.full.length(blocks.len()) < tape_length(device)
             && self.buffers.len() + positions().filter(Option::is_none).count() <= SEQUENCE_BUFFERS
             && touches.all(|(at, &touch)| at.is_none_or(|at| self.footprint.allows(&at, touch)))
     }
@@ -52,7 +53,7 @@ impl Batch {
     pub fn add(
         &mut self,
         turn: &Turn,
-        buffers: &[&Arc<Buffer>],
+        blocks: &[&Block],
         stream: &Arc<Stream>,
         origin: Origin,
     ) -> Ticket {
@@ -64,13 +65,13 @@ impl Batch {
         });
         *last = origin;
         let ticket = ticket.clone();
-        let mut place = |buffer: &&Arc<Buffer>| {
+        let positions = small::<u8, SEQUENCE_BUFFERS>(blocks.len(), |index| {
+            let buffer = &blocks[index].buffer;
             self.position(buffer).unwrap_or_else(|| {
-                self.buffers.push(Arc::clone(buffer));
+                self.buffers.push(buffer.clone());
                 self.buffers.len() as u8 - 1
             })
-        };
-        let positions: SmallVec<[u8; SEQUENCE_BUFFERS]> = buffers.iter().map(&mut place).collect();
+        });
         positions.iter().zip(&turn.touches).for_each(|(&at, &touch)| self.footprint.add(at, touch));
         turn.full.write(&positions, &mut self.tapes[0]);
         turn.rest.iter().for_each(|rest| rest.write(&positions, &mut self.tapes[1]));

@@ -2,7 +2,7 @@
 //! of rows at a time: a reduction and what follows it, or writes to the columns of one array.
 
 use super::Graph;
-use super::group::Group;
+use super::group::{Group, Wiring};
 use super::node::NodeId;
 use crate::codegen::{Chain, Footprint, Link, Slabs, Stage, Touch};
 use crate::device::Capabilities;
@@ -48,7 +48,8 @@ impl Graph {
         if group.size == 0 || group.unread.is_some() || group.terms.is_empty() {
             return None;
         }
-        let wiring = group.wire(self);
+        let mut wiring = Wiring::default();
+        group.wire(self, &mut wiring);
         let Link { stage, rows, touches } = self.routes.link(&wiring.job, device)?;
         let nodes = wiring.inputs.iter().map(|input| input.0).chain(wiring.outputs);
         let (mut longer, mut reused) = (run.clone(), 0);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use super::group::Group;
+use super::dispatch::Dispatch;
+use super::group::{Group, Wiring};
 use super::node::{NodeId, State, Work};
 use super::replay::Recall;
 use super::{Graph, Storage};
@@ -18,6 +19,8 @@ use crate::{Error, Result};
 const RETAINED_LIMIT: usize = 64 << 20;
 /// A cut fails if it leaves this many more nodes than the last, since the graph would grow on.
 const MOST_NEWLY_STUCK: usize = 128;
+
+const MOST_SPARE_GROUPS: usize = 256;
 
 type Streams = SmallVec<[Arc<Stream>; 1]>;
 
@@ -108,10 +111,13 @@ impl Device {
                 }
                 Recall::New(draft) => draft,
             };
-            for group in graph.plan(&order, &pending, self.capabilities()) {
+            let mut groups = graph.plan(&order, &pending, self.capabilities());
+            let (mut wiring, mut dispatch) =
+                (Wiring::default(), Dispatch::new(self.default_stream()));
+            for group in &groups {
                 loop {
-                    let stall = match graph.run(&group, self) {
-                        Ok(dispatch) => break draft.add(dispatch),
+                    let stall = match graph.run(group, (&mut wiring, &mut dispatch), self) {
+                        Ok(()) => break draft.add(&mut dispatch),
                         Err(stall) => stall,
                     };
                     // Other threads may use the graph next.
@@ -119,7 +125,7 @@ impl Device {
                     graph.batch.send(self.capabilities())?;
                     let (clock, origin) = (graph.clock, graph[group.outputs[0].node()].origin);
                     if let Stall::Failed(cause @ Error::Deferred { .. }) = &stall {
-                        graph.fail(&group, cause);
+                        graph.fail(group, cause);
                         continue 'replan;
                     }
                     MutexGuard::unlocked(&mut graph, || stall.resolve(self))
@@ -132,6 +138,8 @@ impl Device {
             }
             graph.batch.send(self.capabilities())?;
             graph.scripts.keep(draft);
+            groups.truncate(MOST_SPARE_GROUPS.saturating_sub(graph.spare_groups.len()));
+            graph.spare_groups.append(&mut groups);
         }
     }
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::Graph;
-use super::dispatch::{Dispatch, Place, Task};
+use super::dispatch::{Dispatch, Place, Places, Task};
 use super::group::{DENSE, Group, Wiring};
 use super::node::{Effect, NodeId, Work};
-use crate::codegen::{Chain, Context, Fixed, Job, Route, Stall};
+use crate::codegen::{Chain, Context, Fixed, Job, Launch, Route, Stall};
 use crate::device::{Device, PoolId};
 use crate::layout::{self, Access};
 
@@ -25,29 +25,26 @@ struct Run<'a> {
     chain: Option<&'a Chain>,
     /// That of the output that is being placed.
     pool: PoolId,
-    dispatch: Dispatch,
+    dispatch: &'a mut Dispatch,
 }
 
 impl Graph {
     /// If it stalls or fails before a launch, the graph is unchanged.
-    pub(super) fn run(&mut self, group: &Group, device: &Device) -> Result<Dispatch, Stall> {
-        let dispatch = Dispatch {
-            stream: group.stream.clone(),
-            tasks: smallvec![],
-            fresh: smallvec![],
-            results: smallvec![],
-            computed: group.nodes().collect(),
-        };
+    pub(super) fn run(
+        &mut self,
+        group: &Group,
+        (wiring, dispatch): (&mut Wiring, &mut Dispatch),
+        device: &Device,
+    ) -> Result<(), Stall> {
+        dispatch.start(group);
         let (chain, pool) = (group.chain.as_ref(), PoolId::DEFAULT);
         let mut run = Run { graph: self, device, chain, pool, dispatch };
         let first = group.outputs[0].node();
         match run.graph[first].work().map(|work| &work.effect) {
             Some(Effect::Select(launch)) => run.prepare_fixed(first, launch.clone())?,
-            _ => run.prepare(group)?,
+            _ => run.prepare(group, wiring)?,
         }
-        let Run { dispatch, .. } = run;
-        dispatch.launch(self, device, &|node| node)?;
-        Ok(dispatch)
+        Ok(dispatch.launch(self, device, &|node| node)?)
     }
 
     /// The stored nodes that nothing will refer to once `outputs` are stored.
@@ -61,7 +58,7 @@ impl Graph {
                 continue;
             };
             let first = dropped.len();
-            dropped.extend(work.inputs());
+            work.inputs().for_each(|input| dropped.push(input));
             for &input in &dropped[first..] {
                 self[input].readers -= 1;
                 if self[input].readers == 0 && !self[input].held && !outputs.contains(&input) {
@@ -69,7 +66,7 @@ impl Graph {
                 }
             }
         }
-        dropped.into_iter().for_each(|input| self[input].readers += 1);
+        dropped.iter().for_each(|&input| self[input].readers += 1);
         freed
     }
 }
@@ -77,7 +74,7 @@ impl Graph {
 impl Run<'_> {
     fn fresh(&mut self, bytes: usize) -> Place {
         self.dispatch.fresh.push((self.pool, bytes));
-        Place::Fresh(self.dispatch.fresh.len() - 1)
+        Place::Fresh(self.dispatch.fresh.len() as u32 - 1)
     }
 
     /// The node's own launch reads its arguments, and writes it.
@@ -95,17 +92,18 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn prepare(&mut self, group: &Group) -> Result<(), Stall> {
-        let Wiring { mut job, inputs, outputs } = group.wire(self.graph);
+    fn prepare(&mut self, group: &Group, wiring: &mut Wiring) -> Result<(), Stall> {
+        group.wire(self.graph, wiring);
+        let (job, inputs, outputs) = (&mut wiring.job, &wiring.inputs[..], &wiring.outputs[..]);
         let bases = outputs.iter().filter_map(|&id| self.graph[id].work()?.effect.base());
         let mut needed = inputs.iter().map(|input| input.0).chain(bases);
         needed.try_for_each(|input| self.graph[input].block().map(drop))?;
 
-        let mut freed = self.graph.freed_by(&outputs);
-        let mut places: SmallVec<[Place; 8]> =
-            inputs.iter().map(|input| Place::Node(input.0)).collect();
+        let mut freed = self.graph.freed_by(outputs);
+        let mut places = Places::new();
+        inputs.iter().for_each(|input| places.push(Place::Node(input.0)));
         let mut copy_back = None;
-        for &id in &outputs {
+        for &id in outputs {
             self.pool = self.graph[id].pool;
             let (bytes, pinned) = (self.graph[id].bytes, self.graph[id].pinned);
             let work = self.graph[id].work().expect("outputs are pending");
@@ -188,11 +186,11 @@ impl Run<'_> {
         if let Some(pieces) = unread.and_then(|(shape, region)| job.around(shape, region)) {
             pieces
                 .into_iter()
-                .try_for_each(|piece| self.add_job(piece, places.clone(), inputs.len(), false))?;
+                .try_for_each(|piece| self.add_job(&piece, places.clone(), inputs.len(), false))?;
         } else if group.size > 0 {
             self.add_job(job, places, inputs.len(), false)?;
         }
-        copy_back.map_or(Ok(()), |(job, places)| self.add_job(job, places[..].into(), 1, false))
+        copy_back.map_or(Ok(()), |(job, places)| self.add_job(&job, places[..].into(), 1, false))
     }
 
     /// Copies a buffer, leaving out a region that is about to be written if that saves time.
@@ -219,7 +217,7 @@ impl Run<'_> {
         pieces.into_iter().filter(|(shape, _)| layout::size(shape) > 0).try_for_each(
             |(shape, access)| {
                 self.add_job(
-                    Job::copy(item_size, shape, access.clone(), access),
+                    &Job::copy(item_size, shape, access.clone(), access),
                     places[..].into(),
                     1,
                     is_large,
@@ -231,33 +229,25 @@ impl Run<'_> {
     /// Adds the job's launch, and those that fold its partial results.
     fn add_job(
         &mut self,
-        mut job: Job,
-        mut places: SmallVec<[Place; 8]>,
-        mut first_written: usize,
-        mut compiled: bool,
+        job: &Job,
+        mut places: Places,
+        first_written: usize,
+        is_compiled: bool,
     ) -> Result<(), Stall> {
-        loop {
-            let context = Context { is_compiled: compiled, chain: self.chain };
-            let route = self.graph.routes.prepare(&job, context, self.device)?;
-            let (splits, outputs) = match &route {
-                Route::Alone(launch) if launch.splits > 1 => {
-                    compiled = !launch.is_interpreted();
-                    (launch.splits, launch.outputs)
-                }
-                _ => {
-                    self.dispatch.tasks.push(Task { route, places, first_written });
-                    return Ok(());
-                }
-            };
-            let results: SmallVec<[Place; 8]> =
-                places.drain(places.len() - job.expression.folds.len()..).collect();
-            let partials: SmallVec<[Place; 8]> =
-                job.expression.states().map(|d| self.fresh(splits * outputs * d.size())).collect();
-            places.extend_from_slice(&partials);
+        let context = Context { is_compiled, chain: self.chain };
+        let route = self.graph.routes.prepare(job, context, self.device)?;
+        let Route::Alone(launch @ Launch { splits: 2.., .. }) = &route else {
             self.dispatch.tasks.push(Task { route, places, first_written });
-            first_written = partials.len();
-            places = partials.into_iter().chain(results).collect();
-            job = job.second_pass(splits, outputs);
-        }
+            return Ok(());
+        };
+        let (splits, outputs, is_compiled) =
+            (launch.splits, launch.outputs, !launch.is_interpreted());
+        let results: Places = places.drain(places.len() - job.expression.folds.len()..).collect();
+        let partials: Places =
+            job.expression.states().map(|d| self.fresh(splits * outputs * d.size())).collect();
+        places.extend_from_slice(&partials);
+        self.dispatch.tasks.push(Task { route, places, first_written });
+        let (read, places) = (partials.len(), partials.into_iter().chain(results).collect());
+        self.add_job(&job.second_pass(splits, outputs), places, read, is_compiled)
     }
 }

@@ -6,11 +6,9 @@ use smallvec::SmallVec;
 
 use super::Graph;
 use super::node::{Effect, NodeId, Work};
-use crate::codegen::{
-    Chain, Expression, Fold, Job, MAX_BUFFERS, MAX_SETTINGS, Step, StepId, Store,
-};
+use crate::codegen::{Chain, Fold, Job, MAX_BUFFERS, MAX_SETTINGS, Step, StepId, Store};
 use crate::device::{Capabilities, Stream};
-use crate::layout::{self, Access, Axes, Shape};
+use crate::layout::{self, Access, Axes, Shape, small};
 use crate::ops::Loop;
 use crate::{DType, Scalar};
 
@@ -104,17 +102,28 @@ impl Load {
     }
 }
 
-/// A group as a job, with the node behind each buffer that the job reads.
+/// A group as a job, with the node behind each buffer that the job reads. It is filled again for
+/// each group, to spare allocations.
+#[derive(Default)]
 pub struct Wiring {
     pub job: Job,
     /// The access is `None` for a table.
     pub inputs: Vec<(NodeId, DType, Option<AccessId>)>,
     /// Those of the stores, then those of the folds.
     pub outputs: Vec<NodeId>,
+    /// Of each term that has one.
+    steps: Vec<Option<StepId>>,
 }
 
 impl Group {
-    pub fn new(work: &Work) -> Self {
+    /// It takes over the memory of a `spare` one.
+    pub fn new(work: &Work, spare: Option<Self>) -> Self {
+        let (mut accesses, mut terms, mut outputs) =
+            spare.map(|spare| (spare.accesses, spare.terms, spare.outputs)).unwrap_or_default();
+        accesses.clear();
+        terms.clear();
+        outputs.clear();
+        accesses.push(Access::dense(&work.shape));
         Self {
             stream: work.stream.clone(),
             shape: layout::copied(&work.shape),
@@ -122,9 +131,9 @@ impl Group {
             reduced: if let Effect::Reduce { axes } = work.effect { Some(axes) } else { None },
             is_closed: !work.effect.takes_siblings(),
             unread: None,
-            accesses: vec![Access::dense(&work.shape)],
-            terms: Vec::with_capacity(16),
-            outputs: vec![],
+            accesses,
+            terms,
+            outputs,
             load: Load::default(),
             chain: None,
         }
@@ -173,72 +182,60 @@ impl Group {
 
     /// Numbers the terms from the outputs down, so that the same expression gives the same key
     /// in whatever order it was recorded.
-    pub fn wire(&self, graph: &Graph) -> Wiring {
-        let job = Job {
-            expression: Expression {
-                steps: Vec::with_capacity(self.terms.len() + 1),
-                ..Expression::default()
-            },
-            shape: layout::copied(&self.shape),
-            reduced: self.reduced.unwrap_or_default(),
-            ..Job::default()
-        };
-        let wiring = Wiring { job, inputs: vec![], outputs: vec![] };
-        let mut wirer = Wirer { graph, group: self, steps: vec![None; self.terms.len()], wiring };
-        let (mut stored, mut folded) = (vec![], vec![]);
+    pub fn wire(&self, graph: &Graph, wiring: &mut Wiring) {
+        let Wiring { job, inputs, outputs, steps } = wiring;
+        job.clear();
+        (job.shape, job.reduced) = (layout::copied(&self.shape), self.reduced.unwrap_or_default());
+        inputs.clear();
+        outputs.clear();
+        steps.clear();
+        steps.resize(self.terms.len(), None);
+
+        let mut wirer = Wirer { graph, group: self, wiring };
         for output in self.outputs.iter().rev() {
-            match *output {
-                Output::Whole(node, term) => {
-                    stored.push((node, Store { value: wirer.step(term), position: None }));
-                }
+            let store = match *output {
+                Output::Whole(_, term) => Store { value: wirer.step(term), position: None },
                 Output::Special(node, ref terms) => {
                     let &Work { op, output, dtype, ref effect, .. } = wirer.work(node);
-                    let mut arguments: SmallVec<[_; 4]> =
-                        terms.iter().map(|&term| wirer.step(term)).collect();
+                    let mut arguments = small(terms.len(), |k| wirer.step(terms[k]));
                     if let Effect::Reduce { .. } = effect {
-                        folded.push((node, Fold { op, output, dtype, arguments }));
-                    } else {
-                        let position = arguments.get(op.inputs.len()).copied();
-                        arguments.truncate(op.inputs.len());
-                        let value = wirer.push(Step::Apply { op, output, dtype, arguments });
-                        stored.push((node, Store { value, position }));
+                        let fold = Fold { op, output, dtype, arguments };
+                        wirer.wiring.job.expression.folds.push(fold);
+                        wirer.wiring.outputs.push(node);
+                        continue;
                     }
+                    let position = arguments.get(op.inputs.len()).copied();
+                    arguments.truncate(op.inputs.len());
+                    let value = wirer.push(Step::Apply { op, output, dtype, arguments });
+                    Store { value, position }
                 }
-            }
+            };
+            let Wiring { job: Job { expression, .. }, outputs, .. } = &mut *wirer.wiring;
+            outputs.insert(expression.stores.len(), output.node());
+            expression.stores.push(store);
         }
 
-        let Wirer { mut wiring, .. } = wirer;
-        for (node, store) in stored {
+        let Wiring { job, outputs, .. } = wiring;
+        for &node in &outputs[..job.expression.stores.len()] {
             let work = graph[node].work().expect("outputs are pending");
             match &work.effect {
                 Effect::Update { region, .. } | Effect::Begin { region } => {
-                    wiring.job.accesses.push(region.clone())
+                    job.accesses.push(region.clone())
                 }
                 Effect::Scatter { .. } => {
-                    wiring.job.scalars.push((graph[node].bytes / work.dtype.size()) as u64)
+                    job.scalars.push((graph[node].bytes / work.dtype.size()) as u64)
                 }
-                _ => wiring.job.accesses.push(self.accesses[usize::from(DENSE)].clone()),
+                _ => job.accesses.push(self.accesses[usize::from(DENSE)].clone()),
             }
-            wiring.job.expression.stores.push(store);
-            wiring.outputs.push(node);
         }
-        wiring
-            .job
-            .accesses
-            .extend(self.reduced.map(|axes| Access::dense(&axes.collapse(&self.shape))));
-        for (node, fold) in folded {
-            wiring.job.expression.folds.push(fold);
-            wiring.outputs.push(node);
-        }
-        wiring
+        job.accesses.extend(self.reduced.map(|axes| Access::dense(&axes.collapse(&self.shape))));
     }
 }
 
 struct Wirer<'a> {
     graph: &'a Graph,
     group: &'a Group,
-    steps: Vec<Option<StepId>>,
-    wiring: Wiring,
+    wiring: &'a mut Wiring,
 }
 
 impl<'a> Wirer<'a> {
@@ -254,7 +251,7 @@ impl<'a> Wirer<'a> {
 
     /// The recursion is no deeper than a group's operations.
     fn step(&mut self, term: TermId) -> StepId {
-        if let Some(step) = self.steps[usize::from(term)] {
+        if let Some(step) = self.wiring.steps[usize::from(term)] {
             return step;
         }
         let group = self.group;
@@ -278,8 +275,7 @@ impl<'a> Wirer<'a> {
                 Step::Apply { op, output: 0, dtype: op.outputs[0], arguments }
             }
             Term::Computed { node, ref arguments } => {
-                let arguments: SmallVec<[_; 4]> =
-                    arguments.iter().map(|&term| self.step(term)).collect();
+                let arguments = small(arguments.len(), |k| self.step(arguments[k]));
                 let &Work { op, output, dtype, ref effect, .. } = self.work(node);
                 match *effect {
                     Effect::Gather { table } => {
@@ -295,7 +291,7 @@ impl<'a> Wirer<'a> {
             }
         };
         let id = self.push(step);
-        self.steps[usize::from(term)] = Some(id);
+        self.wiring.steps[usize::from(term)] = Some(id);
         id
     }
 }

@@ -46,6 +46,8 @@ pub(crate) struct Graph {
     vacant: Vec<NodeId>,
     #[expect(clippy::vec_box, reason = "they are kept to be used again")]
     spare_works: Vec<Box<Work>>,
+    spare_groups: Vec<group::Group>,
+    spare_blocks: Vec<(Option<Block>, Option<Ticket>)>,
     /// Pending nodes in the order of recording, among entries that are out of date.
     queue: Vec<(NodeId, u64)>,
     pending: usize,
@@ -173,7 +175,7 @@ impl Graph {
                         self.spare_works.push(work);
                     }
                 }
-                State::Vacant | State::Failed(_) => {}
+                State::Vacant | State::Donated | State::Failed(_) => {}
             }
             next = orphans.pop().map(|id| (id, State::Vacant));
         }

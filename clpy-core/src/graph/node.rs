@@ -40,6 +40,8 @@ pub enum State {
         block: Block,
         ticket: Option<Ticket>,
     },
+    /// Its buffer has gone to the last node that reads it.
+    Donated,
     Failed(Error),
 }
 
@@ -148,7 +150,9 @@ impl Node {
                 }
             }
             State::Failed(cause) => cause.clone(),
-            State::Vacant | State::Pending(_) => unreachable!("inputs are evaluated first"),
+            State::Vacant | State::Donated | State::Pending(_) => {
+                unreachable!("inputs are evaluated first")
+            }
         };
         Err(cause.at(self.origin))
     }

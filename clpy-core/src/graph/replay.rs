@@ -59,13 +59,14 @@ impl Script {
 }
 
 impl Draft {
-    pub fn add(&mut self, dispatch: Dispatch) {
+    pub fn add(&mut self, dispatch: &mut Dispatch) {
         // The interpreter's work must go on being counted, so that it comes to be compiled.
         let mut routes = dispatch.tasks.iter().map(|task| &task.route);
         if routes.any(|route| matches!(route, Route::Alone(launch) if launch.is_interpreted())) {
             self.abandon();
         } else if let Some(script) = &mut self.0 {
-            script.dispatches.push(dispatch);
+            let empty = Dispatch::new(dispatch.stream.clone());
+            script.dispatches.push(std::mem::replace(dispatch, empty));
         }
     }
 

@@ -191,9 +191,8 @@ pub fn launch(
         });
     };
     let group_size = kernel::group_size(limits, slot.get()).min(64);
-    let Geometry { settings: mut words, size, splits } =
-        geometry(nest, lowered, limits, group_size);
-    nest.write_words(job, &mut words);
+    let Geometry { settings, size, splits } = geometry(nest, lowered, limits, group_size);
+    let mut words = nest.words(settings, job);
     let used = words.len();
     arguments::mark_used(&mut words, used, limits);
     words.resize(word_count(limits), 0);
@@ -232,5 +231,5 @@ fn geometry(nest: &Nest, lowered: &Lowered, device: &Capabilities, group_size: u
     };
     let first_scalar = SETTINGS.len() + rank + lowered.access_sizes.len() * (rank + 1);
     let settings = [rank, outputs, run, span, outputs * splits, per_item, first_scalar];
-    Geometry { settings: settings.into_iter().map(|n| n as u64).collect(), size, splits }
+    Geometry { settings: settings.into(), size, splits }
 }

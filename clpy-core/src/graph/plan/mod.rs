@@ -68,6 +68,7 @@ struct Planner<'a> {
     index: Vec<u32>,
     facts: Vec<(NodeId, Facts)>,
     groups: Vec<Group>,
+    spare_groups: Vec<Group>,
 }
 
 impl Graph {
@@ -92,9 +93,11 @@ impl Graph {
         device: &Capabilities,
     ) -> Vec<Group> {
         let index = self.take_index();
-        let mut planner = Planner { graph: self, device, index, facts: vec![], groups: vec![] };
+        let spare_groups = std::mem::take(&mut self.spare_groups);
+        let (facts, groups) =
+            (Vec::with_capacity(2 * order.len()), Vec::with_capacity(order.len()));
+        let mut planner = Planner { graph: self, device, index, facts, groups, spare_groups };
         let pending = || order.iter().filter_map(|&id| Some((id, self[id].work()?)));
-        planner.facts.reserve(2 * order.len());
         targets.iter().for_each(|&id| planner.facts(id).is_target = true);
         for (id, base) in pending().filter_map(|(id, work)| Some((id, work.effect.base()?))) {
             planner.facts(id).is_target = true;
@@ -102,30 +105,36 @@ impl Graph {
         }
         pending().for_each(|(id, work)| planner.survey(id, work));
         pending().rev().for_each(|(id, work)| planner.decide(id, work));
-        let Planner { mut groups, index, .. } = planner;
-        self.node_index = index;
+        let Planner { mut groups, index, spare_groups, .. } = planner;
+        (self.node_index, self.spare_groups) = (index, spare_groups);
         groups.reverse();
         self.find_chains(&mut groups, device);
         groups
     }
 
     /// The pending nodes that `targets` need, in the order of recording, unless one is a write.
-    fn needed_by(&self, targets: &[NodeId]) -> Option<Vec<NodeId>> {
-        let mut needed: Vec<(u64, NodeId)> = vec![];
-        let mut seen: rustc_hash::FxHashSet<u32> = Default::default();
-        let mut stack = targets.to_vec();
-        while let Some(id) = stack.pop() {
-            match self[id].work() {
-                Some(work) if work.effect.base().is_some() => return None,
-                Some(work) if seen.insert(id.0) => {
-                    needed.push((work.sequence, id));
-                    stack.extend(work.reads());
-                }
-                _ => {}
+    fn needed_by(&mut self, targets: &[NodeId]) -> Option<Vec<NodeId>> {
+        let (mut index, mut needed) = (self.take_index(), Vec::with_capacity(self.pending));
+        let mut add = |needed: &mut Vec<NodeId>, id: NodeId| {
+            let position = &mut index[id.0 as usize];
+            if self[id].work().is_some() && needed.get(*position as usize) != Some(&id) {
+                *position = needed.len() as u32;
+                needed.push(id);
             }
+        };
+        targets.iter().for_each(|&id| add(&mut needed, id));
+        let mut visited = 0;
+        while let Some(work) = needed.get(visited).and_then(|&id| self[id].work())
+            && work.effect.base().is_none()
+        {
+            work.reads().for_each(|id| add(&mut needed, id));
+            visited += 1;
         }
-        needed.sort_unstable_by_key(|entry| entry.0);
-        Some(needed.into_iter().map(|entry| entry.1).collect())
+        let is_needed = |id: &NodeId| needed.get(index[id.0 as usize] as usize) == Some(id);
+        let in_order = self.queue.iter().map(|entry| entry.0).filter(is_needed);
+        let in_order = (visited == needed.len()).then(|| in_order.collect());
+        self.node_index = index;
+        in_order
     }
 }
 

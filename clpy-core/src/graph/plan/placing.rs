@@ -6,7 +6,7 @@ use super::{Cone, Planner, Use};
 use crate::device::Capabilities;
 use crate::graph::group::{AccessId, Arguments, DENSE, Group, Load, Output, Term, TermId};
 use crate::graph::node::{Effect, NodeId, Operand, Work};
-use crate::layout::{self, Access, Shape};
+use crate::layout::{self, Access, Shape, small};
 use crate::ops;
 
 /// An operand's access over a group's shape.
@@ -45,7 +45,7 @@ impl Planner<'_> {
         let earliest_allowed = first.max(last_chance).map_or(0, |group| group + 1);
         let group = self.sibling(work, earliest_allowed, cone).filter(|_| unread.is_none());
         let group = group.unwrap_or_else(|| {
-            self.groups.push(Group { unread, ..Group::new(work) });
+            self.groups.push(Group { unread, ..Group::new(work, self.spare_groups.pop()) });
             self.groups.len() - 1
         });
         self.facts(id).group = group;
@@ -145,7 +145,7 @@ impl Planner<'_> {
         &mut self,
         number: usize,
         work: &Work,
-        accesses: impl Iterator<Item = Composed>,
+        mut accesses: impl Iterator<Item = Composed>,
     ) -> Arguments {
         let group = &mut self.groups[number];
         group.load.operations += 1;
@@ -158,18 +158,17 @@ impl Planner<'_> {
             group.load.scalar_words += 1;
             self.facts(node).uses.push(Use { group: number, term: None });
         }
-        let term = |(operand, composed): (&Operand, Composed)| {
-            let access = match composed {
+        small(work.arguments.len(), |index| {
+            let access = match accesses.next().expect("each operand has an access") {
                 Composed::Known(access) => access,
                 Composed::New(access) => self.groups[number].intern(access),
             };
-            match *operand {
+            match work.arguments[index] {
                 Operand::Scalar(scalar) => self.groups[number].push(Term::Scalar(scalar)),
                 Operand::Position(_) => self.groups[number].push(Term::Position(access)),
                 Operand::Read { node, dtype, .. } => self.load(number, node, dtype, access),
             }
-        };
-        work.arguments.iter().zip(accesses).map(term).collect()
+        })
     }
 
     fn load(
