@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import masked, run_code
+from support import assert_like_numpy, masked, run_code, sample
 
 import clpy as cp
 
@@ -31,6 +31,18 @@ def test_a_product_with_a_vector_does_not_read_its_output(size):
     for operands in (matrix, vector), (vector, matrix):
         out = cp.asarray(np.full(size, np.nan, "f"))
         assert cp.dot(*operands, out=out).tolist() == [size] * size
+
+
+@pytest.mark.parametrize("shape", [(3000,), (1000, 3)])
+def test_the_driver_does_not_reorder_a_running_difference(shape):
+    assert_like_numpy(lambda xp, x: xp.subtract.reduceat(x, [0, 700]), sample(shape, "f"))
+
+
+def test_each_work_item_keeps_its_own_negated_value_across_a_barrier():
+    def compute(xp, x):
+        return -x + (-x).max(1, keepdims=True), (x * -1).min(0), xp.maximum.accumulate(-x, 1)
+
+    assert_like_numpy(compute, sample((300, 300), "f"))
 
 
 def test_an_empty_array_reverses():

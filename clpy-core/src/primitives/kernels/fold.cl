@@ -2,6 +2,13 @@
 
 #define CHAINS 8
 
+// Intel's CPU compiler would vectorise a running difference of floats, and so change its order.
+#if ANY_ORDER
+#define IN_ORDER
+#else
+#define IN_ORDER _Pragma("clang loop vectorize(disable)")
+#endif
+
 INLINE State fold_run(global const In* x, long count) {
     State state = load(x[0]);
     long at = 1;
@@ -16,7 +23,7 @@ INLINE State fold_run(global const In* x, long count) {
         state = chains[0];
         UNROLL for (int k = 1; k < CHAINS; k++) state = combine(state, chains[k]);
     }
-    for (; at < count; at++) state = combine(state, load(x[at]));
+    IN_ORDER for (; at < count; at++) state = combine(state, load(x[at]));
     return state;
 }
 
@@ -27,6 +34,6 @@ INLINE void fold_strip(State* state, global const In* x, long count, long column
         return;
     }
     for (int k = 0; k < width; k++) state[k] = load(x[k]);
-    for (long at = columns; at < count * columns; at += columns)
+    IN_ORDER for (long at = columns; at < count * columns; at += columns)
         for (int k = 0; k < width; k++) state[k] = combine(state[k], load(x[at + k]));
 }
