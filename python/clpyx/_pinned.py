@@ -12,6 +12,8 @@ __all__ = ["empty_like_pinned", "empty_pinned", "zeros_like_pinned", "zeros_pinn
 
 def _laid_out_as(model: numpy.ndarray) -> numpy.ndarray:
     """NumPy checks the arguments and picks the strides. The model's memory is never touched."""
+    if model.dtype.hasobject:
+        raise TypeError(f"pinned memory cannot hold Python objects, which {model.dtype} has")
     memory: Any = cuda.alloc_pinned_memory(model.nbytes)
     return numpy.ndarray(model.shape, model.dtype, memory, strides=model.strides)
 

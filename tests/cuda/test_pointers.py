@@ -9,6 +9,7 @@ import pytest
 from support import assert_matches, run_code
 
 import clpy as cp
+import clpyx
 from clpy.cuda import MemoryPointer, UnownedMemory, runtime
 
 Error = runtime.CUDARuntimeError
@@ -105,6 +106,11 @@ def test_bad_pointers_are_refused():
         cp.ndarray(4, "B", a.data.ptr)
     with pytest.raises(ValueError, match="negative"):
         cp.cuda.alloc(-1)
+
+
+def test_pinned_memory_holds_no_python_objects():
+    with pytest.raises(TypeError, match="Python objects"):
+        clpyx.zeros_pinned(3, object)
 
 
 def test_pinned_memory_is_a_buffer_that_returns_to_its_pool():
