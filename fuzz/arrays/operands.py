@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy
 
-from .vocabulary import for_numpy
+from .vocabulary import MOST_ELEMENTS, for_numpy
 
 _T = TypeVar("_T")
 Shape = tuple[int, ...]
@@ -39,9 +39,13 @@ class Operands:
         self.arrays: list[str] = []
         self.dtypes = self.random.sample(dtypes, self.pick(1, 2, 3, len(dtypes)))
 
+    def below(self, end: int) -> int:
+        """Takes one random number whatever `end` is, so that sizes do not change later choices."""
+        return int(self.random.random() * end)
+
     def pick(self, *choices: _T) -> _T:
         """One of the arguments."""
-        return self.random.choice(choices)
+        return choices[self.below(len(choices))]
 
     def chance(self, probability: float) -> bool:
         """True this often."""
@@ -61,7 +65,7 @@ class Operands:
 
     def subscript(self, extent: int) -> str:
         """An integer or a slice."""
-        at = self.random.randrange(extent or 1)
+        at = self.below(extent)
         return self.pick(
             f"{at}", f"{at}:", f":{at + 1}", f"{at}::-2", "::-1", "::2", "1:", ":", ":"
         )
@@ -99,13 +103,11 @@ class Operands:
         text, array = self.view()
         if array.shape == shape:
             return text
-        key = [
-            str(self.random.randrange(n)) for n in array.shape[: max(array.ndim - len(shape), 0)]
-        ]
+        key = [str(self.below(n)) for n in array.shape[: max(array.ndim - len(shape), 0)]]
         kept = array.shape[len(key) :]
         for available, wanted in zip(kept, shape[len(shape) - len(kept) :], strict=True):
-            wanted = wanted if wanted <= available and self.chance(0.9) else 1
-            start = self.random.randint(0, available - wanted)
+            wanted = wanted if self.chance(0.9) and wanted <= available else 1
+            start = self.below(available - wanted + 1)
             key.append(f"{start}:{start + wanted}")
         return f"{text}[{', '.join([*key, '...'])}]"
 
@@ -143,7 +145,7 @@ class Operands:
 
     def data(self, shape: Shape, dtype: str) -> str:
         """A NumPy array."""
-        if math.prod(shape) > 1 << 16:
+        if math.prod(shape) > MOST_ELEMENTS:
             raise MemoryError
         return f"data({self.random.randrange(999)}, {shape}, {dtype}{', True' * self.chance(0.2)})"
 
@@ -151,6 +153,6 @@ class Operands:
         """An index array for an axis."""
         if not distinct and self.chance(0.5):
             return f"(fits({self.view()[0]}.real, 'q').astype('q').ravel()[:9] % {extent})"
-        count = self.random.randint(1, min(extent, 9))
-        chosen = self.random.sample(range(extent), count)
-        return f"xp.array({[index - extent * self.chance(0.2) for index in chosen]})"
+        aside = random.Random(self.random.random())
+        chosen = aside.sample(range(extent), 1 + self.below(min(extent, 9)))
+        return f"xp.array({[index - extent * (aside.random() < 0.2) for index in chosen]})"

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import random
 import re
 from collections.abc import Callable
 from functools import cache
@@ -9,8 +10,10 @@ from functools import cache
 from ..shrinking import optional, plain
 from .operands import DTYPES, Operands, Shape
 from .running import quietly
+from .vocabulary import MOST_ELEMENTS
 
-_MAX_SIZE = 1 << 16
+SIZES = 16
+"""How many successive seeds of `resized` share their steps."""
 _DROPPED = ArithmeticError, LookupError, MemoryError, TypeError, ValueError
 
 
@@ -26,6 +29,7 @@ class _Program(Operands):
 
     def __init__(self, seed: int, dtypes: str) -> None:
         super().__init__(seed, dtypes)
+        self.seed, self.most_elements = seed, 1 << 16
         self.numbers = itertools.count()
         self.rough: list[str] = []
         self.extent = self.pick(2, 3, 4, 5, 6, 8, 9, 16, 19)
@@ -38,6 +42,18 @@ class _Program(Operands):
                 self.pick(2, 3, 5),
                 self.pick(edge, self.random.randint(9, edge)),
             )
+
+    def resize(self, sizes: random.Random) -> None:
+        """Takes extents around the edges of vectors, groups and tiles, up to the largest arrays."""
+
+        def extent(bits: float) -> int:
+            return max(sizes.choice([int(2**bits), 2 ** int(bits) + sizes.randint(-1, 1)]), 2)
+
+        self.ranks = self.pick([0, 1, 1, 1], [0, 1, 1, 1, 2])
+        bits = sizes.choice([sizes.uniform(6, 15), sizes.uniform(15, 18.5)])
+        outer = sizes.uniform(1, (bits - 1) / max(self.ranks))
+        self.extent, self.row = extent(outer), extent(bits - outer * max(self.ranks))
+        self.most_elements = MOST_ELEMENTS
 
     def shape(self) -> Shape:
         outer = [self.pick(*[self.extent] * 9, 1, 2, 2) for _ in range(self.pick(*self.ranks))]
@@ -142,7 +158,7 @@ class _Program(Operands):
 
     def product(self) -> str:
         text, array = self.operand()
-        if array.size * self.extent > 16 * _MAX_SIZE:
+        if array.size * self.extent > 16 * self.most_elements:
             raise MemoryError
         left = f"sums({text}, 2)"
         right = f"sums({self.like((array.shape[-1], self.extent))}, 2)"
@@ -164,7 +180,7 @@ class _Program(Operands):
             f"xp.tanh(x) + xp.hypot(x, 2).sum{along}",
         )
         dtype = self.pick("f", "d") if "d" in self.dtypes else "f"
-        return f"(lambda x: {form})(modest({text}).astype({dtype!r}))"
+        return f"precisely(lambda x: {form}, modest({text}).astype({dtype!r}))"
 
     def assign(self) -> str:
         target, array = self.view(writable=True)
@@ -216,7 +232,7 @@ class _Program(Operands):
             return text
         text = text if step == self.alias else f"own({text})"
         value = self.value(text)
-        if value.size > _MAX_SIZE or (value.size == 0 and self.chance(0.8)):
+        if value.size > self.most_elements or (value.size == 0 and self.chance(0.8)):
             raise MemoryError
         held = self.rough if step == self.approximate else self.arrays
         if may_replace and held is self.arrays and len(held) > 2 and self.chance(0.3):
@@ -260,7 +276,8 @@ class _Program(Operands):
         steps = [(step, step in values) for step in values + actions if self.chance(0.7)]
         streams = self.pick(0, 0, 0, 1, 2)
         lines: list[str] = []
-        for _ in range(20 * length):
+        for attempt in range(20 * length):
+            self.random.seed(self.seed << 16 | attempt)
             step, is_value = self.pick(*steps) if len(lines) > 1 else (self.create, True)
             try:
                 line = self.line(step, is_value)
@@ -285,3 +302,11 @@ def generate(seed: int) -> str:
         length = 300 if seed % 500 == 199 else program.pick(6, 12, 18)
         rounds = 1000 if seed % 1000 == 299 else program.pick(*[0] * 15, 6)
         return program.text(length, seed % 2 == 1, rounds)
+
+
+def resized(seed: int) -> str:
+    """Much the same program as its neighbours, at other sizes, so that it reuses their kernels."""
+    with quietly():
+        program = _Program(seed // SIZES, DTYPES)
+        program.resize(random.Random(f"sizes {seed}"))
+        return program.text(program.pick(6, 9, 12), seed // SIZES % 4 > 0, program.pick(0, 0, 0, 3))

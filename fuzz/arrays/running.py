@@ -3,14 +3,16 @@
 import contextlib
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy
 
 from ..campaign import Fault, Outcomes
-from .vocabulary import for_clpy, for_numpy
+from .vocabulary import Names, for_clpy, for_numpy
 
 _ROUGH_ULPS = 200
+# NumPy adds down a column in order, so that is the error of its longest float64 sums.
+_LONG_SUM_ERROR = 1e-10
 
 
 @contextlib.contextmanager
@@ -24,22 +26,21 @@ class InvalidProgram(Exception):
     """NumPy does not run the program, as happens while one is shrunk."""
 
 
-def compare(program: str) -> None:
+def compare(program: str, run: Callable[[str, Names], None] = exec) -> None:
     """Raises unless ClPy gives NumPy's dtypes, shapes and values. Zeros may differ in sign."""
-    code = compile(program, "<program>", "exec")
     expected: list[tuple[numpy.ndarray, bool]] = []
     actual: list[numpy.ndarray] = []
     with quietly():
         try:
-            exec(code, for_numpy(expected))
+            exec(program, for_numpy(expected))
         except Exception as error:
             raise InvalidProgram(error) from error
-        exec(code, for_clpy(actual))
+        run(program, for_clpy(actual))
         for ours, (theirs, roughly) in zip(actual, expected, strict=True):
             assert ours.shape == theirs.shape, f"the shape is {ours.shape}, not {theirs.shape}"
             assert ours.dtype == theirs.dtype, f"the dtype is {ours.dtype}, not {theirs.dtype}"
             if roughly:
-                tolerance = _ROUGH_ULPS * float(numpy.finfo(theirs.dtype).eps)
+                tolerance = max(_ROUGH_ULPS * float(numpy.finfo(theirs.dtype).eps), _LONG_SUM_ERROR)
                 floor = tolerance * abs(theirs).max(initial=1)
                 numpy.testing.assert_allclose(ours, theirs, tolerance, floor)
             elif not (ours == theirs).all():

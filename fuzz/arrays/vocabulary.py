@@ -14,7 +14,8 @@ import numpy
 
 Names = dict[str, Any]
 
-_NUMBERS = numpy.random.default_rng(0).integers(0, 2**64, 1 << 17, numpy.uint64)
+MOST_ELEMENTS = 1 << 19
+_NUMBERS = numpy.random.default_rng(0).integers(0, 2**64, MOST_ELEMENTS + 1000, numpy.uint64)
 _EDGES = numpy.array(
     [numpy.nan, numpy.inf, -numpy.inf, -0.0, 0.1, -1 / 3, 6e4, 1e-7, *range(-4, 4)]
 )
@@ -96,6 +97,8 @@ def for_numpy(results: list[tuple[numpy.ndarray, bool]]) -> Names:
         "own": lambda result: numpy.array(result, order="C"),
         # NumPy's own handling of overlap has gaps.
         "apart": numpy.array,
+        # Down a long column, NumPy's float32 sums are less accurate than ours.
+        "precisely": lambda function, x: function(x.astype("d")).astype(x.dtype),
         "upload": numpy.copyto,
         "stream": lambda number: contextlib.nullcontext(),
         "synchronize": lambda: None,
@@ -112,6 +115,7 @@ def for_clpy(results: list[numpy.ndarray]) -> Names:
         **dict.fromkeys([*_GUARDS, "apart"], lambda values, *_: values),
         "xp": clpy,
         "own": lambda result: clpy.asarray(result, order="C"),
+        "precisely": lambda function, x: function(x),
         "upload": clpy.ndarray.set,
         "stream": _stream,
         "synchronize": clpy.cuda.Device().synchronize,

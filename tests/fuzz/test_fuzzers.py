@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import pytest
-from support import run_python
+from support import masked, run_python
 
 from fuzz.arrays.running import check
+from fuzz.calls.arguments import USUAL_ROUNDS
+from fuzz.calls.routines import routines
 from fuzz.campaign import Fuzzer, findings
 from fuzz.shrinking import optional, plain, shrink
 
@@ -22,7 +24,20 @@ def test_a_short_run_finds_nothing(name, count, noun):
     assert result.returncode == 0
 
 
-@pytest.mark.parametrize("name", ["arrays", "kernels", "parsers"])
+def test_a_program_compiles_at_many_sizes():
+    arguments = "-m", "fuzz.sizes", "--seed=16", "--count=16"
+    result = run_python(*arguments, cwd=ROOT, CLPY_MASK=masked("interpret_up_to=0"))
+    assert result.stdout == "# 0 of 16 programs failed\n"
+
+
+@pytest.mark.parametrize(("turn", "count", "mask"), [(1, 45, "fp64=0"), (USUAL_ROUNDS, 400, "")])
+def test_routines_are_consistent_and_refuse_bad_arguments(turn, count, mask):
+    arguments = "-m", "fuzz.calls", f"--seed={turn * len(routines())}", f"--count={count}"
+    result = run_python(*arguments, cwd=ROOT, check=False, CLPY_MASK=masked(mask))
+    assert result.stdout.endswith(f"# 0 of {count} calls failed\n"), result.stdout
+
+
+@pytest.mark.parametrize("name", ["arrays", "kernels", "parsers", "calls"])
 def test_a_case_is_shown_as_a_script_that_runs(name):
     script = run_python("-m", f"fuzz.{name}", "--count=1", "--seed=3", "--show", cwd=ROOT).stdout
     assert "import" in script
