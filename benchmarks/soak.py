@@ -5,6 +5,7 @@ python -m benchmarks.soak [--operations 1000000] [--only NAME ...]
 
 import argparse
 import contextlib
+import ctypes
 import gc
 import random
 import sys
@@ -127,6 +128,9 @@ class Usage(NamedTuple):
 def measure() -> Usage:
     cp.cuda.Device().synchronize()
     gc.collect()
+    if sys.platform == "linux":
+        # Freed memory that the C library holds back is no leak.
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
     resident = psutil.Process().memory_info().rss
     free, total = cp.cuda.Device().mem_info
     return Usage(resident, total - free, _native.driver_objects())
@@ -148,7 +152,7 @@ def soak(operations: int, only: list[str] | None = None) -> list[Usage]:
 
 def growing(usages: list[Usage]) -> list[str]:
     """What stays above its earlier peak in the last third. Caches fill up in the first two."""
-    cut, slack = 2 * len(usages) // 3, Usage(8 << 20, 8 << 20, 64)
+    cut, slack = 2 * len(usages) // 3, Usage(2 << 20, 8 << 20, 64)
     by_measure = zip(Usage._fields, zip(*usages, strict=True), slack, strict=True)
     return [
         name for name, run, allowed in by_measure if min(run[cut + 1 :]) > max(run[:cut]) + allowed

@@ -1,4 +1,4 @@
-"""Every primitive on more than 2^31 elements. It takes minutes and 7 GB: `make test-huge`.
+"""Every primitive on more than 2^31 elements. It takes minutes and 11 GB: `make test-huge`.
 
 PYTEST_DONT_REWRITE, since a rewritten assertion keeps each temporary alive, and so stores it.
 """
@@ -7,6 +7,7 @@ import operator
 
 import numpy as np
 import pytest
+import scipy.ndimage
 from support import CAPABILITIES, assert_matches, sample
 
 import clpy as cp
@@ -105,8 +106,49 @@ def test_counts(x):
     assert cp.bincount(x).tolist() == [N - 3, 1, 1, 1]
 
 
-def test_filters(x):
-    assert ends(ndimage.maximum_filter(x.reshape(-1, 1 << 16), (1, 3)).ravel())[1] == [3, 3, 3]
+def test_coordinates_and_sets(x):
+    assert cp.argwhere(x.reshape(-1, 2) == 3).tolist() == [[N // 2 - 1, 0]]
+    assert cp.unique(x).tolist() == [0, 1, 2, 3]
+
+
+def test_writes_through_a_mask(x):
+    x[x > 1] = 7
+    x[2**31 + 1 :: 2**15] = cp.asarray([4, 5], "b")
+    assert (x[2**31 + 1], ends(x)[1]) == (4, [1, 7, 7])
+
+
+IMAGES = {
+    "maximum": lambda nd, a: nd.maximum_filter(a, 3),
+    "median": lambda nd, a: nd.median_filter(a, 3),
+    "weights": lambda nd, a: nd.correlate1d(a, [1, 2, 4]),
+    "dilation": lambda nd, a: nd.binary_dilation(a),
+    "shift": lambda nd, a: nd.shift(a, 1, order=0),
+}
+
+
+@pytest.mark.parametrize("name", IMAGES)
+def test_images(x, name):
+    image, corner = x.reshape(-1, 1 << 16), sample((9, 9), "b")
+    image[-9:, -9:] = cp.asarray(corner)
+    expected = IMAGES[name](scipy.ndimage, corner)
+    assert_matches(stored(IMAGES[name](ndimage, image))[-5:, -5:], expected[-5:, -5:])
+
+
+def test_a_filter_along_one_line(x):
+    assert ends(ndimage.maximum_filter1d(x, 3))[1] == [3, 3, 3]
+
+
+def test_products():
+    cp.get_default_memory_pool().free_all_blocks()
+    cp.get_default_memory_pool().set_limit(9 << 30)
+    a, b = (
+        sample((N >> 16, 20), "b").astype("f") // 32,
+        sample((20, 1 << 16), "b").astype("f") // 32,
+    )
+    product = stored(cp.asarray(a) @ cp.asarray(b))
+    assert_matches(product[-2:], a[-2:] @ b)
+    for left, right, expected in (product, b.T, a @ (b @ b.T)), (product.T, a, b.T @ (a.T @ a)):
+        assert_matches(left @ cp.asarray(right), expected, ulps=500, scale=abs(expected).max())
 
 
 def test_random_numbers():
@@ -134,7 +176,7 @@ def test_users_kernels(x):
 
 
 @pytest.mark.parametrize("place", ["at the end", "spread out"])
-def test_products_transforms_and_factors_of_a_view(place):
+def test_transforms_factors_and_orders_of_a_view(place):
     """Their whole results would not fit. A CPU never backs the memory that is not touched."""
     host = sample((96, 96), "f") + 50 * np.eye(96, dtype="f")
     cp.get_default_memory_pool().free_all_blocks()
@@ -145,8 +187,14 @@ def test_products_transforms_and_factors_of_a_view(place):
     else:
         a = memory[: memory.size // 96 * 96].reshape(96, -1)[:, -96:]
     a.set(host)
-    for routine in "matmul", "linalg.solve", "fft.fft2", "linalg.inv", "sort", "cumsum":
+    routines = "matmul linalg.solve fft.fft2 fft.rfft2 linalg.inv linalg.cholesky linalg.eigvalsh"
+    for routine in [*routines.split(), "sort", "argsort", "cumsum"]:
         count = 2 if routine in ("matmul", "linalg.solve") else 1
         ours, theirs = (operator.attrgetter(routine)(xp) for xp in (cp, np))
         expected = theirs(*[host] * count)
         assert_matches(ours(*[a] * count), expected, ulps=200, scale=abs(expected).max())
+    for routine in "spline_filter", "distance_transform_edt":
+        expected = getattr(scipy.ndimage, routine)(np.maximum(host, 0))
+        a.set(np.maximum(host, 0))
+        assert_matches(getattr(ndimage, routine)(a), expected, ulps=200, scale=50)
+    assert_matches(ndimage.label(a)[0], scipy.ndimage.label(host > 0)[0])
