@@ -117,8 +117,9 @@ impl Tiling {
                 next.axes[k].tile = (2 * axis.tile).min(axis.sweep.results);
                 let is_wasteful = axis.halo > axis.tile || self.tile_size() < 4 * self.group;
                 let fits = next.bytes() <= if is_wasteful { most } else { usual };
-                // Balance is worth less than not staging the same halo many times.
-                let is_mostly_halo = self.group == 1 && 2 * axis.halo > axis.tile;
+                // For a cheap filter, staging the same halo many times costs more than imbalance.
+                let is_mostly_halo =
+                    self.group == 1 && 4 * self.needs.cost < axis.halo && 2 * axis.halo > axis.tile;
                 let is_shared = next.tile_size() <= if is_mostly_halo { 8 * share } else { share };
                 (axis.tile < axis.sweep.results && fits && is_shared).then_some((waste(k), next))
             };
