@@ -203,6 +203,13 @@ impl Expression {
 }
 
 impl Lowered {
+    /// Whether it computes so much float64 in software that neither memory nor a launch matters.
+    /// A GPU's compiler takes minutes over many copies of such code.
+    pub fn is_bound_by_software(&self, has_fp64: bool) -> bool {
+        const LITTLE: u32 = 64;
+        !has_fp64 && self.has_float64 && self.body.cost(false) > self.body.cost(true) + LITTLE
+    }
+
     fn input(&mut self, source: Source, ty: Type) -> Value {
         self.sources.push(source);
         Value::input(self.sources.len() - 1, ty)

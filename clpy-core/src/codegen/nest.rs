@@ -297,7 +297,8 @@ impl Nest {
             }
             _ => false,
         };
-        let helps = lowered.folding.is_none() || self.axes[inner].reduced;
+        let helps = (lowered.folding.is_none() || self.axes[inner].reduced)
+            && !lowered.is_bound_by_software(device.fp64);
         let extent = self.axes[inner].extent;
         let fills = extent >= 32 || extent.is_multiple_of(lanes);
         let wide = helps && fills && (0..sizes.len()).all(aligned);

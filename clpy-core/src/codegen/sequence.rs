@@ -98,6 +98,7 @@ impl Stage {
     pub fn suits(&self, job: &Job, nest: &Nest, device: &Capabilities) -> bool {
         let group_size = kernel::group_size(device, None);
         self.form.schedule == device.schedule
+            && !(device.schedule == Schedule::Gpu && self.lowered.is_bound_by_software(device.fp64))
             && self.entry(0, job, nest, group_size).is_some_and(|entry| {
                 let buffers = self.lowered.buffers().count();
                 buffers <= SEQUENCE_BUFFERS && entry.length(buffers) + 2 <= tape_length(device)
