@@ -10,7 +10,7 @@
 #define REAL(name) ((__typeof__(&name))dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), #name))
 
 static char chosen[64], refused[64];
-static atomic_int countdown, code, builds_wait, untold;
+static atomic_int countdown, code, builds_wait, untold, is_nvidia;
 static cl_event stopped, gate;
 
 // Makes a later call of a function fail. Two more names lose a launch that seemed to succeed:
@@ -31,6 +31,21 @@ static int is_refused(cl_program program) {
     static _Thread_local char source[1 << 20];
     return *refused && !clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL)
         && strstr(source, refused);
+}
+
+// Devices that are listed from now on claim to take inline PTX.
+void pose_as_nvidia(void) { is_nvidia = 1; }
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *size) {
+    static const char extensions[] = "cl_nv_compiler_options";
+    if (is_nvidia && name == CL_DEVICE_EXTENSIONS) {
+        if (size) *size = sizeof extensions;
+        if (value) memcpy(value, extensions, sizeof extensions);
+        return CL_SUCCESS;
+    }
+    cl_int status = REAL(clGetDeviceInfo)(device, name, room, value, size);
+    if (is_nvidia && name == CL_DEVICE_VENDOR_ID && value) *(cl_uint *)value = 0x10de;
+    return status;
 }
 
 void hold_builds(int hold) { builds_wait = hold; }

@@ -116,7 +116,7 @@ def test_a_product_changes_method_where_its_kernel_does_not_build(run_with_fault
 
         cp.ones((40, 48), "e") @ cp.ones((48, 40), "e")
         print("product" in multiply("e", b"on_matrix_units"))
-        print("product" in multiply("i", b"#define DEPTH 16"))
+        print("product" in multiply("i", b"#define DEPTH 8"))
         try:
             multiply("l", b"#define NAME product")
         except RuntimeError as error:
@@ -124,3 +124,16 @@ def test_a_product_changes_method_where_its_kernel_does_not_build(run_with_fault
         """
     options = {"CLPY_BLAS": "matrix_units", "CLPY_MASK": masked("schedule=gpu")}
     assert run_with_faults(code, CLPY_CACHE_DIR=tmp_path, **options).split() == ["True"] * 3
+
+
+def test_a_kernel_does_without_inline_ptx_that_does_not_build(run_with_faults, tmp_path):
+    code = """
+        driver.pose_as_nvidia()
+        driver.refuse(b"__asm__")
+        source = "__global__ void turn(int* x) { int i = threadIdx.x; x[i] = __shfl(x[i], i ^ 1); }"
+        x = cp.arange(64, dtype="i")
+        cp.RawKernel(source, "turn")((1,), (64,), (x,))
+        np.testing.assert_array_equal(x.get(), np.arange(64) ^ 1)
+        """
+    run_with_faults(code, CLPY_CACHE_DIR=tmp_path / "cache", CLPY_DUMP_DIR=tmp_path)
+    assert any("shfl.sync" in file.read_text() for file in tmp_path.glob("*.cl"))

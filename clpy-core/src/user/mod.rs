@@ -43,13 +43,22 @@ pub struct CudaSource {
 
 impl Translator {
     pub fn translate(&self, source: &CudaSource, device: &Device) -> Result<Translation> {
+        self.translate_as(source, device, device.capabilities().inline_ptx)
+    }
+
+    fn translate_as(
+        &self,
+        source: &CudaSource,
+        device: &Device,
+        uses_ptx: bool,
+    ) -> Result<Translation> {
         let mut options = source.options.clone();
         options.strict = true;
         options.target.pointer_offsets = true;
         options.target.no_fp64 = !device.capabilities().fp64;
         options.target.keeps_doubles = true;
         options.target.no_int64_atomics = !device.capabilities().int64_atomics;
-        if device.capabilities().inline_ptx {
+        if uses_ptx {
             options.target.features.push(ultima_interface::Feature::Nvidia);
         }
         // This is about the driver's compiler, whichever schedule a mask chooses.

@@ -23,6 +23,7 @@ struct Translated {
     translator: Translator,
     source: CudaSource,
     translation: Translation,
+    uses_ptx: bool,
 }
 
 impl Module {
@@ -30,8 +31,16 @@ impl Module {
     pub fn from_cuda(translator: Translator, mut source: CudaSource) -> Result<Arc<Self>> {
         let device = Device::current()?;
         source.options.keep_going = true;
-        let translation = translator.translate(&source, device)?;
-        let program = device.build(&translation.source, "")?;
+        let build = |uses_ptx| {
+            let translation = translator.translate_as(&source, device, uses_ptx)?;
+            Ok::<_, Error>((device.build(&translation.source, ""), translation, uses_ptx))
+        };
+        let (program, translation, uses_ptx) = match build(device.capabilities().inline_ptx)? {
+            // An older GPU or driver may lack an instruction.
+            (Err(error), _, true) if device.can_work_round(&error) => build(false)?,
+            built => built,
+        };
+        let program = program?;
         let globals = translation.reflection.globals.iter().map(|variable| {
             let array = Array::zeros(&[variable.layout.size as usize], DType::UInt8)?;
             let start = array.as_strided(0, &[variable.initial_bytes.len()], &[1])?;
@@ -41,7 +50,7 @@ impl Module {
         Ok(Arc::new(Self {
             device,
             program,
-            cuda: Some(Translated { translator, source, translation }),
+            cuda: Some(Translated { translator, source, translation, uses_ptx }),
             globals,
         }))
     }
@@ -117,7 +126,7 @@ impl Module {
         source.options.target.split_blocks = split;
         source.options.only = vec![mangled_name.into()];
         let Translation { source, reflection, .. } =
-            cuda.translator.translate(&source, self.device)?;
+            cuda.translator.translate_as(&source, self.device, cuda.uses_ptx)?;
         let Some(signature) =
             reflection.kernels.iter().find(|kernel| kernel.mangled_name == mangled_name)
         else {
