@@ -37,6 +37,7 @@ test-matrix: install
 	CLPY_MASK=$(COMPILED),schedule=gpu $(ENGINE)
 	CLPY_MASK=apple $(PYTEST) -m portable
 	CLPY_MASK=arc,$(COMPILED) $(SMOKE)
+	CLPY_MASK=nvidia $(SMOKE)
 	CLPY_MASK=apple,max_group_size=96 $(SMOKE)
 	CLPY_CHECK=1 $(SMOKE)
 	CLPY_DEVICE=pocl $(SECOND_LIBCLANG) cargo test --locked --workspace

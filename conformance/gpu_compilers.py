@@ -16,6 +16,17 @@ from typing import NamedTuple
 
 OPTIONS = ["-w", "-cl-fp32-correctly-rounded-divide-sqrt"]
 CLANG = ["clang", "-x", "cl", "-cl-std=CL1.2", "-O3", "-S", *OPTIONS]
+CPU_HINTS = r"#pragma .* cl_intel_vec_len_hint .*|__attribute__\(\(intel_vec_len_hint.*"
+"""What a kernel has only because Intel's CPU runtime stood in for the GPU."""
+NATIVE = ["sin", "cos", "tan", "exp", "exp2", "exp10", "log", "log2", "log10"]
+ATOMIC = ["add", "sub", "and", "or", "xor", "min", "max"]
+AS_NVIDIA = [
+    *(f"-Dnative_{name}={name}" for name in NATIVE),
+    *(f"-Datom_{name}(p, x)=__atomic_fetch_{name}(p, x, __ATOMIC_RELAXED)" for name in ATOMIC),
+    "-Datom_xchg=__sync_swap",
+    "-Datom_cmpxchg=__sync_val_compare_and_swap",
+]
+"""Stand-ins for the built-in functions that NVIDIA's compiler has, and libclc lacks."""
 
 
 class Usage(NamedTuple):
@@ -30,16 +41,20 @@ def run(*command: str | Path) -> str:
     return subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
 
 
-def usages(report: str, start: str, registers: str, private: str) -> list[Usage]:
-    """Cuts a report at each match of `start`, which names a kernel, and finds its figures."""
+def sections(report: str, start: str) -> list[tuple[str, str]]:
+    """Cuts a report at each match of `start`, whose group names a kernel."""
     _, *parts = re.split(start, report)
+    return list(zip(parts[::2], parts[1::2], strict=True))
 
-    def figure(pattern: str, text: str) -> int:
-        return sum(map(int, re.findall(pattern, text)))
 
+def total(pattern: str, text: str) -> int:
+    return sum(map(int, re.findall(pattern, text)))
+
+
+def usages(report: str, start: str, registers: str, private: str) -> list[Usage]:
     return [
-        Usage(name, figure(registers, text), figure(private, text))
-        for name, text in zip(parts[::2], parts[1::2], strict=True)
+        Usage(name, total(registers, text), total(private, text))
+        for name, text in sections(report, start)
     ]
 
 
@@ -49,7 +64,7 @@ def nvidia(source: Path, options: argparse.Namespace) -> list[Usage]:
     ptx, cubin = source.with_suffix(".ptx"), source.with_suffix(".cubin")
     target = ["--target=nvptx64-nvidia-nvcl", "-march=sm_90", "--cuda-feature=+ptx80"]
     library = ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", options.libclc]
-    run(*CLANG, *target, *library, source, "-o", ptx)
+    run(*CLANG, *target, *AS_NVIDIA, *library, source, "-o", ptx)
     report = run("ptxas", "--verbose", "--gpu-name=sm_90", ptx, "-o", cubin)
     start = r"Compiling entry function '(\w+)'"
     return usages(report, start, r"Used (\d+) registers", r"(\d+) bytes cumulative stack")
@@ -69,16 +84,18 @@ def intel(source: Path, options: argparse.Namespace) -> list[Usage]:
     output = ["-out_dir", str(source.parent), "-output", source.stem, "-output_no_suffix"]
     run("ocloc", "compile", "-q", "-file", source, *target, *output)
     binary = next(each for each in map(source.with_suffix, [".bin", ""]) if each.exists())
-    # The binary describes its kernels in YAML. A hardware thread runs several work-items.
+    # The binary describes its kernels in YAML.
     text = binary.read_bytes().decode("latin-1").partition("kernels_misc_info:")[0]
-    start, private = r"\n  - name: +(\w+)", r"usage: +\w+\s+size: +(\d+)"
-    lanes = map(int, re.findall(r"simd_size: +(\d+)", text))
-    return [
-        Usage(kernel, 8 * registers // count, private_bytes // count)
-        for (kernel, registers, private_bytes), count in zip(
-            usages(text, start, r"grf_count: +(\d+)", private), lanes, strict=True
-        )
-    ]
+    found = []
+    for kernel, about in sections(text, r"\n  - name: +(\w+)"):
+        # Registers of 8 words, and scratch space, are shared by a thread's work-items.
+        lanes = total(r"simd_size: +(\d+)", about)
+        private = total(r"usage: +\w+\s+size: +(\d+)\s+is_simt_thread", about)
+        shared = total(r"usage: +\w+\s+size: +(\d+)", about) - private
+        if lanes and not kernel.startswith("Intel_Symbol_Table"):
+            registers = 8 * total(r"grf_count: +(\d+)", about) // lanes
+            found.append(Usage(kernel, registers, private + shared // lanes))
+    return found
 
 
 class Target(NamedTuple):
@@ -91,7 +108,7 @@ class Target(NamedTuple):
 TARGETS = {
     "nvidia": Target(nvidia, ["clang", "ptxas"], "EXTENSION cl_intel_"),
     "amd": Target(amd, ["clang"], "EXTENSION cl_intel_|__asm__"),
-    "intel": Target(intel, ["ocloc"], "EXTENSION (cl_intel_vec_len|cl_khr_fp64)|__asm__"),
+    "intel": Target(intel, ["ocloc"], "EXTENSION cl_khr_fp64|__asm__"),
 }
 
 
@@ -101,11 +118,14 @@ def check(name: str, files: list[Path], options: argparse.Namespace, output: Pat
         print(f"{name}: skipped, since PATH lacks {' and '.join(missing)}")
         return not options.target
     (output / name).mkdir(parents=True, exist_ok=True)
-    suited = [file for file in files if not re.search(target.foreign, file.read_text("utf-8"))]
+    sources = {file: re.sub(CPU_HINTS, "", file.read_text("utf-8")) for file in files}
+    suited = [file for file in files if not re.search(target.foreign, sources[file])]
     failures, with_private = 0, 0
     for file in suited:
+        copy = output / name / file.name
+        copy.write_text(sources[file], "utf-8")
         try:
-            found = target.compile(Path(shutil.copy(file, output / name)), options)
+            found = target.compile(copy, options)
         except subprocess.CalledProcessError as error:
             failures += 1
             print(f"{name}: {file.name} does not build:\n{error.output[:1000]}", flush=True)
