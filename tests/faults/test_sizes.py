@@ -29,6 +29,15 @@ def test_positions_beyond_32_bits():
     assert wide.argmax().item() == 3 * (2**30 + 2)
 
 
+def test_an_enormous_count_ends_at_once():
+    a = cp.ones((4, 4), "f")
+    assert cp.diff(a, 2**62).shape == (4, 0)
+    with pytest.raises(np.exceptions.AxisError):
+        cp.tensordot(a, a, 2**30)
+    with pytest.raises(ValueError, match="too big"):
+        cp.array_split(a, 2**62)
+
+
 @pytest.mark.skipif(
     CAPABILITIES["max_buffer_size"] < 2**31 + 2**20 or CAPABILITIES["global_memory"] < 2**33,
     reason="the device is too small",

@@ -26,7 +26,9 @@ def array_split(ary: ndarray, indices_or_sections: Shape, axis: int = 0) -> list
     axis = one_axis(axis, device_array(ary).ndim)
     if count := _section_count(indices_or_sections):
         length, longer = divmod(ary.shape[axis], count)
-        cuts = tuple(k * length + min(k, longer) for k in range(1, count))
+        # NumPy refuses at once a count that no memory could hold.
+        k = numpy.arange(1, count)
+        cuts = tuple((k * length + numpy.minimum(k, longer)).tolist())
     elif isinstance(indices_or_sections, ndarray):
         cuts = integers(indices_or_sections.tolist())
     else:
@@ -36,7 +38,8 @@ def array_split(ary: ndarray, indices_or_sections: Shape, axis: int = 0) -> list
 
 def split(ary: ndarray, indices_or_sections: Shape, axis: int = 0) -> list[ndarray]:
     """Views that are cut at these indices, or this many equal ones."""
-    extent, count = device_array(ary).shape[axis], _section_count(indices_or_sections)
+    extent = device_array(ary).shape[one_axis(axis, ary.ndim)]
+    count = _section_count(indices_or_sections)
     if count and extent % count:
         raise ValueError(f"{extent} elements do not make {count} equal sections: use array_split")
     return array_split(ary, indices_or_sections, axis)

@@ -35,7 +35,7 @@ def diff(
         layer = (*a.shape[:axis], 1, *a.shape[axis + 1 :])
         parts = [asarray(part) for part in (prepend, a, append) if part is not None]
         a = concatenate([part if part.ndim else part._broadcast_to(layer) for part in parts], axis)
-    for _ in range(n):
+    for _ in range(min(n, a.shape[axis])):
         earlier, later = _neighbours(a, axis)
         a = later != earlier if a.dtype == bool else later - earlier
     return a

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy
 
-from .._arguments import deliver, device_array, some_axes
+from .._arguments import deliver, device_array, one_axis, some_axes
 from .._array.extend import extend
 from .._native import matmul, ndarray
 from .._typing import Operand, Shape
@@ -18,7 +18,9 @@ __all__ = ["dot", "inner", "tensordot", "vdot"]
 def tensordot(a: ndarray, b: ndarray, axes: int | Sequence[Shape] = 2) -> ndarray:
     """Contracts these axes of `a` with those of `b`; for a number, `a`'s last with `b`'s first."""
     if not isinstance(axes, Sequence):
-        axes = range(-operator.index(axes), 0), range(axes)
+        if operator.index(axes) > 0:
+            one_axis(-axes, device_array(a).ndim)
+        axes = range(-axes, 0), range(axes)
     if len(axes) != 2:
         raise ValueError("axes must be a number, or the axes of a and the axes of b")
     ours, theirs = (
