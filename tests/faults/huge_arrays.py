@@ -78,6 +78,13 @@ def test_scans(x):
     assert cp.add.reduceat(x, [0, LAST - 1], dtype="b").tolist() == [1, 5]
 
 
+def test_more_lines_than_a_launch_has_groups(x):
+    lines = x.reshape(-1, 128)
+    assert ends(lines.cumsum(1, "b").ravel())[1] == [1, 4, 6]
+    assert ends(cp.add.reduceat(lines, [0], 1, "b").ravel())[1] == [0, 0, 6]
+    assert ends(x[N % 17 :].reshape(-1, 17).max(1))[1] == [0, 0, 3]
+
+
 def test_compaction(x):
     assert cp.flatnonzero(x).tolist() == [LAST - 2, LAST - 1, LAST]
     kept = x[x != 3]

@@ -16,6 +16,12 @@ const LONGEST_PIECE: usize = 1 << 16;
 /// On a GPU, a line of up to this many elements is left to one work-item.
 const SHORT_LINE: usize = 64;
 
+/// Whether a work-group should take each of these lines of a single column.
+fn suits_groups(device: &Device, lines: usize, length: usize) -> bool {
+    // Drivers count the work-items along one axis in 32 bits.
+    !device.is_cpu() && length > SHORT_LINE && lines < (1 << 31) / device.group_size()
+}
+
 /// The dtype of a running result, and the loop that computes it, in float32 for float16.
 fn running_loop(
     ufunc: &'static Ufunc,
@@ -68,7 +74,7 @@ impl Array {
         let strip = strip_width(device, columns);
         let lines = rows * columns.div_ceil(strip);
         let is_associative = !op.identity.is_empty();
-        let together = !device.is_cpu() && is_associative && columns == 1 && length > SHORT_LINE;
+        let together = is_associative && columns == 1 && suits_groups(device, rows, length);
         let piece = if !is_associative {
             length
         } else if together {
@@ -136,10 +142,9 @@ impl Array {
         let source = source.contiguous()?;
         let (strip, is_associative) = (strip_width(device, columns), !op.identity.is_empty());
         let tasks = rows * segments * columns.div_ceil(strip);
-        let (name, grid) = match !device.is_cpu()
-            && is_associative
+        let (name, grid) = match is_associative
             && columns == 1
-            && length / segments > SHORT_LINE
+            && suits_groups(device, tasks, length / segments)
         {
             true => ("fold_together", Grid::Groups(tasks)),
             false => ("fold_alone", Grid::Tasks(tasks, self.size().div_ceil(tasks))),
