@@ -15,7 +15,8 @@ DTYPES = "?bBhHiIqQefdFD"
 # Each of these is exact or correctly rounded. `+ 0` hides the sign of a zero, which may differ.
 _UNARY = [
     *("(-{})", "(~{})", "xp.logical_not({})", "xp.isnan({})", "xp.conj({})", "xp.rint({})"),
-    *("abs({}.real)", "xp.sign({}.real)", "xp.sqrt({}.real)", "xp.floor({} / 2.0)"),
+    *("abs({}.real)", "xp.sign({}.real)", "rounded(xp.sqrt({}.real))"),
+    "xp.floor(rounded({} / 2.0))",
     *("xp.square({}.real)", "xp.clip({}.real, 1, 3)", "xp.imag({})"),
     "({}.real.astype('f').astype(bfloat16) * xp.asarray(bfloat16(1.3))).astype('f')",
 ]
@@ -25,7 +26,8 @@ _BINARY = [
     *(f"xp.{name}({{}}, {{}})" for name in ("maximum", "minimum")),
     # As in CuPy, these refuse a negative scalar beside an unsigned array.
     *(f"xp.logical_{name}(abs({{}}.real), abs({{}}.real))" for name in ("and", "xor")),
-    *("({}.real / ({}.real + 0))", "(whole({}) // (whole({}) + 0))", "(whole({}) % whole({}))"),
+    *("(whole({}) // (whole({}) + 0))", "(whole({}) % whole({}))"),
+    "(rounded({}.real / ({}.real + 0)))",
     "xp.fmax({}.real, {}.real)",
 ]
 

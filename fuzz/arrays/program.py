@@ -3,9 +3,7 @@
 import contextlib
 import itertools
 import random
-import re
 from collections.abc import Callable
-from functools import cache
 
 from ..shrinking import optional, plain
 from .operands import DTYPES, Operands, Shape
@@ -15,13 +13,6 @@ from .vocabulary import MOST_ELEMENTS
 SIZES = 16
 """How many successive seeds of `resized` share their steps."""
 _DROPPED = ArithmeticError, LookupError, MemoryError, TypeError, ValueError
-
-
-@cache
-def _divides_exactly() -> bool:
-    import clpy
-
-    return bool(clpy.cuda.Device().capabilities["exact_divide"])
 
 
 class _Program(Operands):
@@ -82,7 +73,8 @@ class _Program(Operands):
             *("{}.min", "{}.any", "{}.all", "{}.argmax", "{}.real.argmin", "multiplies({}).prod"),
             "sums(whole({}).real).mean",
         )
-        return f"{form.format(text)}(axis={axis}, keepdims={keepdims})"
+        call = f"{form.format(text)}(axis={axis}, keepdims={keepdims})"
+        return f"rounded({call})" if form.endswith("mean") else call
 
     def reduce(self) -> str:
         text, array = self.operand(2)
@@ -96,7 +88,9 @@ class _Program(Operands):
         axis = self.axis(array)
         for _ in range(self.pick(1, 1, 2)):
             summary = self.mapped(self.reduced("x", axis, True), (), 1)
-            form = self.pick("x - {}", "x + {}", "xp.maximum(x, {})", "x.real / ({}.real + 0)")
+            form = self.pick(
+                "x - {}", "x + {}", "xp.maximum(x, {})", "rounded(x.real / ({}.real + 0))"
+            )
             text = f"(lambda x: {form.format(summary)})({text})"
         return self.reduced(text, axis, self.chance(0.5)) if self.chance(0.3) else text
 
@@ -225,8 +219,6 @@ class _Program(Operands):
     def line(self, step: Callable[[], str], is_value: bool, may_replace: bool = True) -> str:
         """Runs a step with NumPy. A value gets a name, often that of an array that it replaces."""
         text = step()
-        if step != self.approximate and not _divides_exactly() and re.search(" / |sqrt|mean", text):
-            raise ArithmeticError
         if not is_value:
             exec(text, self.names)
             return text

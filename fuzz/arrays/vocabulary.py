@@ -82,8 +82,21 @@ def _whole(values: Any) -> Any:
     return values
 
 
+@cache
+def _divides_exactly() -> bool:
+    import clpy
+
+    return bool(clpy.cuda.Device().capabilities["exact_divide"])
+
+
+def _rounded(values: Any) -> Any:
+    """The device rounds these quotients or square roots correctly."""
+    _require(values.dtype.char in "dD" or _divides_exactly())
+    return values
+
+
 _GUARDS = {"sums": _sums, "multiplies": _multiplies, "fits": _fits}
-_GUARDS |= {"modest": _modest, "whole": _whole}
+_GUARDS |= {"modest": _modest, "whole": _whole, "rounded": _rounded}
 _COMMON = {"data": data, "bfloat16": ml_dtypes.bfloat16}
 
 

@@ -18,13 +18,13 @@ _REFUSALS = (
 )
 _UNCLEAR = re.compile(r"internal error|CL_[A-Z]|recursion depth|^\s*$")
 _HOST_BYTES, _DEVICE_BYTES = 6 << 30, 1 << 28
-# The results of these are not all set, or are meant to depend on the layout.
-_VARIES = re.compile(r"empty|syrk|view\(")
+# The results of these are not all set, are meant to depend on the layout, or overflow.
+_VARIES = re.compile(r"empty|syrk|fromroots|view\(")
 # docs/float64.md says why these need it.
 _NEEDS_FLOAT64 = re.compile(
     r"random.*(binomial|geometric|logseries|multinomial|poisson|zipf|noncentral)"
     r"|nan(quantile|percentile)|fht\(|ndimage.(fourier|histogram|shift|zoom)"
-    r"|(ndimage|close|space|random\..*dtype=).*'[?Bi]'"
+    r"|(ndimage|signal.*(convolve|correlate)|close|space|random\..*dtype=).*'[?Bi]'"
 )
 
 
@@ -40,7 +40,9 @@ def attempt(call: str) -> None:
             return
         if not call.endswith(USUAL):
             return
-        wide = [launch.name for launch in profile.kernels if launch.software_float64]
+        # A sequence also holds the jobs of earlier calls.
+        own = [launch for launch in profile.kernels if not launch.name.startswith("sequence")]
+        wide = [launch.name for launch in own if launch.software_float64]
         gives_float64 = any(each.dtype.char in "dD" for each in arrays_in(result))
         assert gives_float64 or _NEEDS_FLOAT64.search(call) or not wide, f"float64 is in {wide}"
         if not _VARIES.search(call):
