@@ -196,3 +196,36 @@ def test_the_parts_of_a_pending_complex_result_fuse(size):
 def test_a_transposed_copy_moves_every_element(shape):
     host = sample(shape, "f")
     np.testing.assert_array_equal(cp.asarray(host).T.copy("C").get(), host.T)
+
+
+def test_reading_neighbouring_elements_waits_once_and_sees_every_write():
+    x = cp.arange(1000)
+    with cp.profile() as profile:
+        assert [int(x[k]) for k in range(100)] == list(range(100))
+    assert profile.downloads == 1
+    x[7] = -1
+    assert int(x[7]) == -1
+    x[8:9].set(np.array([-2]))
+    assert int(x[8]) == -2
+    cp.RawKernel('extern "C" __global__ void k(long long* x) { x[9] = -3; }', "k")((1,), (1,), (x,))
+    assert (int(x[9]), int(x[-1]), int(x.view("B")[80])) == (-3, 999, 10)
+
+
+def test_a_loop_that_fills_new_arrays_keeps_few_of_the_old():
+    x = cp.zeros(1 << 19)
+    before = used_bytes()
+    with cp.profile() as profile:
+        for step in range(20):
+            new = cp.empty_like(x)
+            new[0], new[1:] = step, x[:-1]
+            x = new
+    assert profile.peak_memory - before <= 4 * x.nbytes
+    assert x[:20].tolist() == list(range(19, -1, -1))
+
+
+@pytest.mark.parametrize("shape", [(64, 1100), (1001, 67), (67, 3, 345), (5, 131, 101)])
+def test_rows_that_share_an_operand_are_each_reduced_once(shape):
+    a, x = sample(shape, "i"), sample(shape[-1], "i", seed=1)
+    assert_matches(cp.asarray(a) @ cp.asarray(x), a @ x)
+    axes = tuple(range(1, a.ndim))
+    assert_matches((cp.asarray(a) - cp.asarray(x)).max(axes), (a - x).max(axes))

@@ -6,24 +6,10 @@ use super::ufunc::copy_loop;
 use super::{Array, Input};
 use crate::codegen::Fixed;
 use crate::device::Device;
-use crate::graph::{Census, Effect, Unselected};
+use crate::graph::{Effect, Unselected};
 use crate::{DType, Result, Scalar, ops};
 
 impl Array {
-    /// The true elements of this contiguous mask: their number, and the number in each piece. The
-    /// storage remembers what `count` gives until it is next written.
-    pub(crate) fn census(
-        &self,
-        count: impl FnOnce() -> Result<(usize, Self)>,
-    ) -> Result<(usize, Self)> {
-        let elements = (self.offset, self.size());
-        let Census { total, pieces } = self.storage.census(elements, || {
-            count().map(|(total, pieces)| Census { total, pieces: pieces.storage })
-        })?;
-        let shape = [pieces.bytes / DType::Int64.size()];
-        Ok((total, Self::dense(pieces, DType::Int64, &shape)))
-    }
-
     /// The `total` elements that `launch` will select from `values`, or without those the
     /// positions, by this contiguous mask of one axis.
     pub(crate) fn select_later(

@@ -1,10 +1,16 @@
 //! Copies between the host and a device, and between devices.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use super::{Array, Input, Order};
 use crate::device::Device;
 use crate::device::checking::GUARD;
 use crate::error::bail;
 use crate::{DType, Result, Scalar, layout};
+
+/// Reading one element takes as long as reading this many bytes, and a loop may want its neighbours.
+const READ_AHEAD: usize = 2048;
 
 impl Array {
     /// A new array from its elements' bytes, in C order.
@@ -69,9 +75,28 @@ impl Array {
         if self.size() != 1 {
             bail!(Value, "can only convert an array of size 1 to a Python scalar");
         }
-        let bytes = &mut [0; 16][..self.dtype.size()];
-        self.read_bytes(bytes)?;
-        Ok(Scalar::from_bytes(self.dtype, bytes))
+        let (first, size) = (self.first_byte(), self.dtype.size());
+        if self.storage.bytes == size || self.device().is_checked || self.storage.is_exposed()? {
+            let bytes = &mut [0; 16][..size];
+            self.read_bytes(bytes)?;
+            return Ok(Scalar::from_bytes(self.dtype, bytes));
+        }
+        let start = first / READ_AHEAD * READ_AHEAD;
+        let window = start..self.storage.bytes.min(start + READ_AHEAD);
+        let bytes = self.storage.remembered(window.clone(), || {
+            let mut bytes = vec![0; window.len()];
+            self.device().download(&self.storage, start, &mut bytes)?;
+            Ok(Arc::new(bytes))
+        })?;
+        Ok(Scalar::from_bytes(self.dtype, &bytes[first - start..][..size]))
+    }
+
+    /// What `learn` finds out about this contiguous array, which is kept until it is next written.
+    pub(crate) fn remembered<T: Any + Clone + Send + Sync>(
+        &self,
+        learn: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        self.storage.remembered(self.first_byte()..self.first_byte() + self.nbytes(), learn)
     }
 
     /// A copy on the current device. Devices share no context, so one from another device

@@ -60,6 +60,8 @@ pub struct Form {
     /// for its own last result, and leave most of the memory's bandwidth unused. On a GPU, the
     /// vectors of any job that a work-item loads together, to have 16 bytes on their way.
     pub strands: usize,
+    /// Whether a CPU's strands are in different rows, which then share an operand in the cache.
+    pub abreast: bool,
     /// Whether a GPU's work-items take squares, since an access is contiguous across the rows.
     pub squares: bool,
     /// Whether every position fits 32 bits.
@@ -148,7 +150,7 @@ impl Nest {
         for motion in form.motions.iter_mut().filter(|motion| matches!(motion, Motion::Spaced(_))) {
             *motion = Motion::Strided;
         }
-        Form { strands: 1, ..form }
+        Form { strands: 1, abreast: false, ..form }
     }
 
     fn best(&self, job: &Job, lowered: &Lowered, device: &Capabilities) -> (usize, Width) {
@@ -192,17 +194,20 @@ impl Nest {
                 fits(low.unsigned_abs()) && fits(high.unsigned_abs())
             });
         let Axis { extent, reduced, .. } = self.axes[inner];
+        let rows = &self.axes[self.kept - 1];
+        let mut moves = rows.strides.iter().zip(strides).zip(&lowered.access_sizes);
+        // A tile's last row may be computed several times, so the work must be cheap and store nothing.
+        let abreast = (schedule, reduced, lowered.sinks.len()) == (Schedule::Cpu, true, 0)
+            && rows.extent >= 64
+            && lowered.cost <= 4
+            && moves.any(|((&down, &along), &size)| (down, along) == (0, 1) && size > 0);
         let is_long = if reduced { extent >= 16 * width.0 } else { self.run() >= 16 };
         let is_light = lowered.cost <= 32 && !(is_map_on_gpu && lowered.body.calls_functions());
         let strands = match (device.schedule, lowered.folding.is_some()) {
             _ if !is_light => 1,
-            (Schedule::Cpu, folds) => {
-                if folds && is_long {
-                    4
-                } else {
-                    1
-                }
-            }
+            (Schedule::Cpu, _) if abreast => 8,
+            (Schedule::Cpu, true) if is_long => 4,
+            (Schedule::Cpu, _) => 1,
             (Schedule::Gpu, true) if self.run() < 16 => 1,
             (Schedule::Gpu, false) if self.size() < 4 * RESIDENT * device.compute_units => 1,
             (Schedule::Gpu, _) => {
@@ -213,6 +218,7 @@ impl Nest {
         Form {
             schedule,
             strands,
+            abreast,
             rank: self.axes.len(),
             kept: self.kept,
             inner,

@@ -43,11 +43,12 @@ impl Writer<'_, '_> {
             }
             Role::Stage { .. } => "const index_t split = 0;",
         });
+        if self.frame.form.abreast {
+            return self.fold_rows_abreast();
+        }
         Tiles::open_rows(self.frame);
         let (width, strands) = (self.frame.form.width, self.frame.form.strands);
-        let states: Vec<_> =
-            (0..strands).map(|k| self.declare(&format!("state{k}_"), "", width)).collect();
-        states.iter().for_each(|state| self.reset(state));
+        let states = self.start_strands();
         Tiles::open_layers(self.frame);
         let mut rest = "first_column".to_owned();
         if strands > 1 {
@@ -57,10 +58,7 @@ impl Writer<'_, '_> {
                 "const index_t share = (end_column - first_column) / {} * {lanes};",
                 strands * lanes
             );
-            line!(
-                self.frame.source,
-                "for (index_t at = first_column; at < first_column + share; at += {lanes}) {{"
-            );
+            Tiles::open(self.frame, "at", ("first_column", "first_column + share"), lanes);
             for (strand, state) in states.iter().enumerate() {
                 line!(
                     self.frame.source,
@@ -82,6 +80,47 @@ impl Writer<'_, '_> {
         self.frame.source.push("}");
     }
 
+    /// The same, with a share of the rows for each strand.
+    fn fold_rows_abreast(&mut self) {
+        let enter = |frame: &mut Frame, strand: usize| {
+            line!(frame.source, "{{\nconst index_t row = min(at + {strand} * share, end_row - 1);");
+            frame.advance("start", "row", frame.row_axes());
+        };
+        Tiles::find(self.frame);
+        let strands = self.frame.form.strands;
+        line!(
+            self.frame.source,
+            "const index_t share = (end_row - first_row - 1) / {strands} + 1;"
+        );
+        Tiles::open(self.frame, "at", ("first_row", "first_row + share"), 1);
+        let states = self.start_strands();
+        Tiles::open(self.frame, "layer", ("first_layer", "end_layer"), 1);
+        Tiles::open_columns(self.frame);
+        for (strand, state) in states.iter().enumerate() {
+            enter(self.frame, strand);
+            self.frame.advance("row", "layer", self.frame.layer_axes());
+            self.accumulate(state);
+            self.frame.source.push("}");
+        }
+        self.frame.source.push("}\n}");
+        for (strand, state) in states.into_iter().enumerate() {
+            enter(self.frame, strand);
+            let total = self.fold_lanes(state);
+            self.frame.write_folds(Width(1), &total, "row");
+            self.frame.source.push("}");
+        }
+        self.frame.source.push("}");
+    }
+
+    /// A fresh vector of state for each strand.
+    fn start_strands(&mut self) -> Vec<Vec<String>> {
+        let Form { width, strands, .. } = *self.frame.form;
+        let states: Vec<_> =
+            (0..strands).map(|k| self.declare(&format!("state{k}_"), "", width)).collect();
+        states.iter().for_each(|state| self.reset(state));
+        states
+    }
+
     /// CPU, with the inner axis kept: a row of states, so that memory is read in order.
     fn fold_rows_together(&mut self) {
         let width = self.frame.form.width;
@@ -93,10 +132,7 @@ impl Writer<'_, '_> {
         self.reset(&state);
         self.frame.source.push("}");
         let strands = self.frame.form.strands;
-        line!(
-            self.frame.source,
-            "for (index_t block = first_layer; block < end_layer; block += {strands}) {{"
-        );
+        Tiles::open(self.frame, "block", ("first_layer", "end_layer"), strands);
         Tiles::open_columns(self.frame);
         let running = self.declare("running", "", width);
         self.assign(&running, &state);

@@ -111,8 +111,8 @@ impl Tiles {
         }
     }
 
-    /// Finds the work-item's tile, and opens the loop over its rows.
-    pub fn open_rows(frame: &mut Frame) {
+    /// Defines the ends of the work-item's tile.
+    pub fn find(frame: &mut Frame) {
         for (axis, name) in ["column", "layer", "row"].into_iter().enumerate() {
             let group = frame.group(axis);
             line!(frame.source, "const index_t first_{name} = {group} * tile_{name}s;");
@@ -121,12 +121,26 @@ impl Tiles {
                 "const index_t end_{name} = min(first_{name} + tile_{name}s, {name}s);"
             );
         }
-        frame.source.push("for (index_t row = first_row; row < end_row; row++) {");
+    }
+
+    /// Opens a loop. Unrolling these gains nothing, and takes up to a third of the compile.
+    pub fn open(frame: &mut Frame, counter: &str, (first, end): (&str, &str), step: usize) {
+        frame.source.push("#pragma unroll 1");
+        line!(
+            frame.source,
+            "for (index_t {counter} = {first}; {counter} < {end}; {counter} += {step}) {{"
+        );
+    }
+
+    /// Finds the work-item's tile, and opens the loop over its rows.
+    pub fn open_rows(frame: &mut Frame) {
+        Self::find(frame);
+        Self::open(frame, "row", ("first_row", "end_row"), 1);
         frame.advance("start", "row", frame.row_axes());
     }
 
     pub fn open_layers(frame: &mut Frame) {
-        frame.source.push("for (index_t layer = first_layer; layer < end_layer; layer++) {");
+        Self::open(frame, "layer", ("first_layer", "end_layer"), 1);
         frame.advance("row", "layer", frame.layer_axes());
     }
 
@@ -135,11 +149,7 @@ impl Tiles {
     }
 
     pub fn open_columns_from(frame: &mut Frame, first: &str) {
-        let lanes = frame.form.width.0;
-        line!(
-            frame.source,
-            "for (index_t column = {first}; column < end_column; column += {lanes}) {{"
-        );
+        Self::open(frame, "column", (first, "end_column"), frame.form.width.0);
         frame.count_lanes("end_column");
     }
 }

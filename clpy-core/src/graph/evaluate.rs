@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::dispatch::Dispatch;
 use super::group::{Group, Wiring};
 use super::node::{NodeId, State, Work};
+use super::plan::RETAINED_FREELY;
 use super::replay::Recall;
 use super::{Graph, Storage};
 use crate::codegen::Stall;
@@ -156,8 +157,12 @@ impl Device {
             let node = graph.insert(State::Stored { block, ticket: None }, bytes, origin);
             Ok(Storage::new(self, &graph, node))
         };
-        if self.graph()?.retained_bytes > RETAINED_LIMIT.max(bytes.saturating_mul(4)) {
+        let retained = self.graph()?.retained_bytes;
+        if retained > RETAINED_LIMIT.max(bytes.saturating_mul(4)) {
             self.cut()?;
+        } else if retained > RETAINED_FREELY.max(bytes) {
+            // Writes are never fused away, so running them now costs nothing.
+            self.launch_held(|_, work| work.effect.base().is_some()).or_else(Error::ignore)?;
         }
         take().or_else(|_: Error| self.reclaim().and_then(|()| take()))
     }

@@ -81,7 +81,10 @@ impl Loan {
         let bindings: Vec<_> =
             lent.iter().map(|(storage, writes, _)| Binding { storage, writes: *writes }).collect();
         let ticket = self.stream.issue();
-        for &(_, writes, node) in &lent {
+        for &(ref storage, writes, node) in &lent {
+            if writes {
+                storage.note_write(&graph);
+            }
             graph.note(node, writes, &ticket, self.origin);
             graph.drop_reader(node);
         }

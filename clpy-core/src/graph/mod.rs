@@ -34,7 +34,7 @@ pub(crate) use node::{Effect, NodeId, Operand};
 use node::{Node, State, Work};
 pub(crate) use record::Recorder;
 pub(crate) use selection::Unselected;
-pub(crate) use storage::{Census, Storage};
+pub(crate) use storage::Storage;
 
 use crate::codegen::Routes;
 use crate::device::{Block, PoolId, Pools, Ticket};

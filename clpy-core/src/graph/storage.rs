@@ -1,6 +1,7 @@
 //! The memory that arrays share, as the user sees it.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -10,16 +11,12 @@ use super::{Graph, NodeId};
 use crate::Result;
 use crate::device::Device;
 
-/// The true elements of a mask.
-#[derive(Clone, Debug)]
-pub(crate) struct Census {
-    pub total: usize,
-    /// The count in each piece.
-    pub pieces: Arc<Storage>,
+/// What was learnt of some bytes, after a number of writes.
+#[derive(Debug)]
+struct Memory {
+    about: (Range<usize>, u64),
+    fact: Box<dyn Any + Send + Sync>,
 }
-
-/// A first element and a length, as they were after a number of writes.
-type Counted = ((isize, usize), u64);
 
 /// Points to the node that holds its present contents. A write moves it to a new node, which
 /// every view then sees.
@@ -34,7 +31,7 @@ pub(crate) struct Storage {
     /// Read and written only under the graph's lock.
     node: AtomicU32,
     writes: AtomicU64,
-    census: Mutex<Option<Box<(Counted, Census)>>>,
+    memory: Mutex<Option<Box<Memory>>>,
 }
 
 impl Storage {
@@ -47,7 +44,7 @@ impl Storage {
             owner: OnceLock::new(),
             node: AtomicU32::new(node.0),
             writes: AtomicU64::new(0),
-            census: Mutex::new(None),
+            memory: Mutex::new(None),
         })
     }
 
@@ -59,22 +56,31 @@ impl Storage {
         NodeId(self.node.load(Ordering::Relaxed))
     }
 
-    /// What `count` gives for these elements, or last gave if they cannot have changed since.
-    pub fn census(
-        &self,
-        elements: (isize, usize),
-        count: impl FnOnce() -> Result<Census>,
-    ) -> Result<Census> {
+    /// Whether other code may change it at any moment.
+    pub fn is_exposed(&self) -> Result<bool> {
         let graph = self.device.graph()?;
-        let (node, counted) = (self.node(&graph), (elements, self.writes.load(Ordering::Relaxed)));
-        let is_exposed = graph[node].pinned || graph.is_shared(node);
-        drop(graph);
-        if let Some(known) = self.census.lock().as_ref().filter(|k| k.0 == counted && !is_exposed) {
-            return Ok(known.1.clone());
+        Ok(graph[self.node(&graph)].pinned || graph.is_shared(self.node(&graph)))
+    }
+
+    /// What `learn` finds out about these bytes, or last found if they cannot have changed since.
+    pub fn remembered<T: Any + Clone + Send + Sync>(
+        &self,
+        bytes: Range<usize>,
+        learn: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if self.is_exposed()? {
+            return learn();
         }
-        let census = count()?;
-        let _outdated = self.census.lock().replace(Box::new((counted, census.clone())));
-        Ok(census)
+        let about = (bytes, self.writes.load(Ordering::Relaxed));
+        let recall =
+            |known: &Memory| known.fact.downcast_ref().filter(|_| known.about == about).cloned();
+        if let Some(fact) = self.memory.lock().as_deref().and_then(recall) {
+            return Ok(fact);
+        }
+        let fact = learn()?;
+        let _outdated =
+            self.memory.lock().replace(Box::new(Memory { about, fact: Box::new(fact.clone()) }));
+        Ok(fact)
     }
 
     pub(super) fn note_write(&self, _locked: &Graph) {

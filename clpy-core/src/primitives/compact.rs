@@ -34,7 +34,7 @@ impl Array {
         let mask = self.cast(DType::Bool)?.contiguous()?.shaped(&[length])?;
         let piece = Device::current()?.piece_length(1, length);
         let grid = Grid::Groups(length.div_ceil(piece));
-        let (total, counts) = mask.census(|| {
+        let (total, counts) = mask.remembered(|| {
             let counts = Self::empty(&[length.div_ceil(piece)], DType::Int64)?;
             let sizes = [length, piece].map(Pass::Size);
             let arguments = [Pass::View(&mask), Pass::Write(&counts), sizes[0], sizes[1]];

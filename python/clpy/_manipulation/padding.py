@@ -34,10 +34,10 @@ _OPTIONS = {
 def pad(array: ndarray, pad_width: Any, mode: Any = "constant", **kwargs: Any) -> ndarray:
     """`array` with borders of the given widths, which `mode` fills as it does in NumPy."""
     a = device_array(array)
-    if numpy.asarray(pad_width).dtype.kind not in "iu":
+    if type(pad_width) is not int and numpy.asarray(pad_width).dtype.kind not in "iu":
         raise TypeError("pad_width must hold integers")
     widths = _pairs(pad_width, a.ndim)
-    if numpy.min(widths, initial=0) < 0:
+    if any(min(pair) < 0 for pair in widths):
         raise ValueError("pad_width cannot be negative")
     if callable(mode):
         return _by_function(a, widths, mode, kwargs)
@@ -63,6 +63,8 @@ def pad(array: ndarray, pad_width: Any, mode: Any = "constant", **kwargs: Any) -
 
 
 def _pairs(values: Any, ndim: int) -> Pairs:
+    if type(values) is int:
+        return [[values, values]] * ndim
     host = asnumpy(values)
     try:
         return numpy.broadcast_to(host, (ndim, 2)).tolist()

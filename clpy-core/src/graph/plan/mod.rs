@@ -26,7 +26,7 @@ const DEAR: u32 = 200;
 pub(super) const SMALL: usize = 1 << 13;
 
 /// Pending work may keep this many bytes of dead arrays alive before plans take notice.
-const RETAINED_FREELY: usize = 8 << 20;
+pub(super) const RETAINED_FREELY: usize = 8 << 20;
 
 /// Estimates for computing a node on the spot, with all the pending maps below it.
 #[derive(Clone, Copy, Default)]
