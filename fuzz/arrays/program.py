@@ -140,7 +140,9 @@ class _Program(Operands):
             # NumPy's default sort of float16 can leave values out of order.
             f"xp.sort({text}, {axis}, kind='stable')",
             f"xp.argsort({text}, {axis}, kind='stable')",
-            f"xp.unique({text}.real)",
+            f"xp.unique({text}.real + xp.float32(0))"
+            if self.value(text).dtype == "e"
+            else f"xp.unique({text}.real)",
             f"xp.searchsorted(xp.sort({text}.real, None, kind='stable'), {self.view()[0]}.real)",
             f"xp.median(whole({text}).real, {axis})",
         )
@@ -194,6 +196,27 @@ class _Program(Operands):
             f"{target}[{self.like(array.shape)} != 0] = 1",
             f"{target}.fill(2)",
         )
+
+    def mask(self, shape: Shape) -> str:
+        """A new mask, or a view of an array that may be one already, and be written later."""
+        fitted = f"xp.broadcast_to({self.fitting(shape)}, {shape}).astype(bool, copy=False)"
+        return self.pick(f"{self.like(shape)} > 1", fitted)
+
+    def selected(self, text: str, shape: Shape) -> str:
+        """Work on what the mask `m` selects from an array, and from others of its shape."""
+        chosen = self.mapped(f"{text}[m]", (), 2)
+        return self.pick(chosen, f"xp.maximum({chosen}, {self.like(shape)}[m])", f"{chosen}[::-1]")
+
+    def summarize(self) -> str:
+        text, array = self.operand()
+        summary = self.reduced(f"({self.selected(text, array.shape)})", None, self.chance(0.5))
+        return f"(lambda m: {summary})({self.mask(array.shape)})"
+
+    def write_back(self) -> str:
+        target, array = self.view(writable=True)
+        source = self.selected(self.pick(target, self.like(array.shape)), array.shape)
+        write = f"{target}.__setitem__(m, fits({source}, {array.dtype.char!r}))"
+        return f"(lambda m: {write})(apart({self.mask(array.shape)}))"
 
     def scatter(self) -> str:
         target, array = self.view(writable=True)
@@ -262,8 +285,8 @@ class _Program(Operands):
         values += [self.create, self.convert, self.rearrange, self.gather, self.approximate]
         actions = [self.assign, self.update] * 3 + [self.forget, self.transfer, self.scatter]
         if not fuses_only:
-            values += [self.scan, self.order, self.select, self.product] * 2
-            actions += [self.accumulate] * 2
+            values += [self.scan, self.order, self.select, self.summarize, self.product] * 2
+            actions += [self.accumulate, self.write_back] * 2
         # A program that leaves some steps out reaches further with the others.
         steps = [(step, step in values) for step in values + actions if self.chance(0.7)]
         streams = self.pick(0, 0, 0, 1, 2)
