@@ -99,6 +99,7 @@ class _Program(Operands):
         axis = self.axis(array)
         return self.pick(
             f"xp.roll({text}, {self.random.randint(-5, 5)}, {self.pick(axis, None)})",
+            f"xp.roll(xp.roll({text}, {self.random.randint(-5, 5)}, {axis}), -2, -1)",
             f"xp.pad({text}, {self.pick(1, (0, 2))}, {self.pick('constant', 'edge', 'wrap')!r})",
             f"xp.concatenate([{text}, {self.like(array.shape)}], {axis})",
             f"xp.stack([{text}, {self.like(array.shape)}], {axis})",
@@ -136,13 +137,12 @@ class _Program(Operands):
     def order(self) -> str:
         text, array = self.operand()
         axis = self.axis(array)
+        # NumPy's default sort of float16 can leave values out of order.
+        widened = ".astype('f')" * (self.value(text).dtype == "e")
         return self.pick(
-            # NumPy's default sort of float16 can leave values out of order.
             f"xp.sort({text}, {axis}, kind='stable')",
             f"xp.argsort({text}, {axis}, kind='stable')",
-            f"xp.unique({text}.real + xp.float32(0))"
-            if self.value(text).dtype == "e"
-            else f"xp.unique({text}.real)",
+            f"xp.unique({text}.real{widened})",
             f"xp.searchsorted(xp.sort({text}.real, None, kind='stable'), {self.view()[0]}.real)",
             f"xp.median(whole({text}).real, {axis})",
         )

@@ -29,6 +29,8 @@ def any_array(a: Any) -> ndarray:
 
 def integers(values: Shape) -> tuple[int, ...]:
     """One integer or several, as a tuple."""
+    if type(values) is int:
+        return (values,)
     if isinstance(values, list | tuple) or numpy.iterable(values):
         return tuple(map(operator.index, values))
     return (operator.index(values),)
@@ -41,6 +43,8 @@ def one_axis(axis: int, ndim: int) -> int:
 
 def some_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
     """Distinct axes, checked and counted from the first. `None` stands for all."""
+    if type(axes) is int:
+        return (normalize_axis_index(axes, ndim),)
     return tuple(range(ndim)) if axes is None else normalize_axis_tuple(integers(axes), ndim)
 
 

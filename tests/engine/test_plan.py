@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import LARGE, assert_matches, sample
+from support import LARGE, assert_like_numpy, assert_matches, sample
 
 import clpy as cp
 
@@ -229,3 +229,26 @@ def test_rows_that_share_an_operand_are_each_reduced_once(shape):
     assert_matches(cp.asarray(a) @ cp.asarray(x), a @ x)
     axes = tuple(range(1, a.ndim))
     assert_matches((cp.asarray(a) - cp.asarray(x)).max(axes), (a - x).max(axes))
+
+
+def test_a_roll_of_a_roll_is_not_stored():
+    (x,) = on_device(1)
+    with cp.profile() as profile:
+        total = sum(cp.roll(cp.roll(x, i, 0), j, 1) for i in (-1, 1) for j in (-1, 1))
+    assert profile.launches == 1
+    host = x.get()
+    assert_matches(total, sum(np.roll(host, (i, j), (0, 1)) for i in (-1, 1) for j in (-1, 1)))
+
+
+@pytest.mark.parametrize(("shape", "dtype"), [((5, 6), "l"), ((40, 50, 41), "b")])
+def test_a_roll_of_a_roll_sees_only_the_writes_that_it_should(shape, dtype):
+    def compute(xp, x):
+        first, second, third = (xp.roll(x[::-1], 2, 0) for _ in range(3))
+        results = [xp.roll(first, (-3, 1), (0, -1)), xp.roll(first.reshape(shape[::-1]), 1, 1)]
+        results += [xp.roll(first[1:], 1, 1), xp.roll(first.view(dtype.upper()), 1, 1)]
+        second[1] = 0
+        results.append(xp.roll(second, 1, 1))
+        x += 1
+        return *results, xp.roll(third, 1, 1)
+
+    assert_like_numpy(compute, sample(shape, dtype))

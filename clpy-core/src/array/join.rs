@@ -1,25 +1,13 @@
 //! Arrays put together from parts, each of which is computed straight into its place.
 
-use std::sync::LazyLock;
-
 use super::ufunc::copy_loop;
 use super::{Array, Options, Order, normalize_axis};
 use crate::device::Device;
 use crate::error::bail;
 use crate::graph::Effect;
-use crate::layout::{self, Access, per_axis, show};
-use crate::ops::{OperandType, Row, Ufunc};
+use crate::layout::{self, Access, show};
+use crate::ops::OperandType;
 use crate::{DType, Result};
-
-/// From this many elements of one or two bytes, copying beats working out an 8-byte position each.
-const MANY_NARROW: usize = 1 << 16;
-
-/// Moves a position on by one turn where its index is before the start.
-static TURN: LazyLock<Ufunc> = LazyLock::new(|| {
-    Row::new("roll", "TTT->T")
-        .only(DType::Int64, |[position, index, turn]| position + (turn & (index >> 63)))
-        .finish()
-});
 
 impl Array {
     /// The parts one after another along an axis, in `options.out` if there is one.
@@ -75,36 +63,8 @@ impl Array {
         Self::concatenate(&parts.iter().map(widened).collect::<Result<Vec<_>>>()?, axis, options)
     }
 
-    /// The elements moved along each of some axes by a shift that is less than its extent. Those
-    /// that leave at one end enter at the other.
-    pub fn roll(&self, shifts: &[(usize, usize)]) -> Result<Self> {
-        let is_valid = |&(axis, shift): &(_, _)| self.shape.get(axis).is_some_and(|&n| shift < n);
-        if self.size() > 0 && !shifts.iter().all(is_valid) {
-            bail!(Value, "the shifts {shifts:?} do not fit shape {}", show(&self.shape));
-        }
-        let mut shifts = shifts.iter().copied().filter(|&(_, shift)| shift > 0);
-        if self.size() == 0 || shifts.clone().next().is_none() {
-            return self.copy(Order::C);
-        }
-        if self.dtype.size() <= 2 && self.size() > MANY_NARROW {
-            return shifts.try_fold(self.clone(), |all, (axis, shift)| {
-                let split = all.shape[axis] - shift;
-                let parts = [all.stretch(axis, split, shift), all.stretch(axis, 0, split)];
-                Self::concatenate(&parts, axis as isize, Options::default())
-            });
-        }
-        let back: isize = shifts.clone().map(|(k, shift)| shift as isize * self.strides[k]).sum();
-        let straight = Self::ramp(&self.shape, self.offset - back, &self.strides)?;
-        self.gather(&shifts.try_fold(straight, |positions, (axis, shift)| {
-            let along = per_axis(self.ndim(), |k| isize::from(k == axis));
-            let index = Self::ramp(&self.shape, -(shift as isize), &along)?;
-            let turn = self.shape[axis] as isize * self.strides[axis];
-            TURN.apply(&[(&positions).into(), (&index).into(), turn.into()])
-        })?)
-    }
-
     /// A view of `count` slices along an axis.
-    fn stretch(&self, axis: usize, start: usize, count: usize) -> Self {
+    pub(super) fn stretch(&self, axis: usize, start: usize, count: usize) -> Self {
         let mut view = self.clone();
         view.offset += start as isize * self.strides[axis];
         view.shape[axis] = count;
@@ -113,7 +73,7 @@ impl Array {
 
     /// A larger array that begins with this one, and is undefined elsewhere. Unlike an empty one,
     /// it takes no memory yet.
-    fn at_start_of(&self, shape: &[usize], dtype: DType) -> Result<Self> {
+    pub(super) fn at_start_of(&self, shape: &[usize], dtype: DType) -> Result<Self> {
         let size = layout::checked_size(shape, dtype.size())?;
         let mut recorder = self.device().recorder(copy_loop(dtype), dtype, &self.shape)?;
         self.add_to(&mut recorder);

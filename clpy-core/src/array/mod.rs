@@ -8,6 +8,7 @@ mod indexed;
 mod join;
 mod launch;
 mod reduce;
+mod roll;
 mod selected;
 mod shortcuts;
 mod transfer;

@@ -1,6 +1,7 @@
 //! Copies between the host and a device, and between devices.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Array, Input, Order};
@@ -76,7 +77,10 @@ impl Array {
             bail!(Value, "can only convert an array of size 1 to a Python scalar");
         }
         let (first, size) = (self.first_byte(), self.dtype.size());
-        if self.storage.bytes == size || self.device().is_checked || self.storage.is_exposed()? {
+        if self.storage.bytes == size
+            || self.device().is_checked
+            || self.storage.version()?.is_none()
+        {
             let bytes = &mut [0; 16][..size];
             self.read_bytes(bytes)?;
             return Ok(Scalar::from_bytes(self.dtype, bytes));
@@ -96,7 +100,11 @@ impl Array {
         &self,
         learn: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        self.storage.remembered(self.first_byte()..self.first_byte() + self.nbytes(), learn)
+        self.storage.remembered(self.byte_range(), learn)
+    }
+
+    pub(super) fn byte_range(&self) -> Range<usize> {
+        self.first_byte()..self.first_byte() + self.nbytes()
     }
 
     /// A copy on the current device. Devices share no context, so one from another device

@@ -11,10 +11,10 @@ use super::{Graph, NodeId};
 use crate::Result;
 use crate::device::Device;
 
-/// What was learnt of some bytes, after a number of writes.
+/// What was learnt of some bytes, at a version of the storage.
 #[derive(Debug)]
 struct Memory {
-    about: (Range<usize>, u64),
+    about: (Range<usize>, Option<u64>),
     fact: Box<dyn Any + Send + Sync>,
 }
 
@@ -56,30 +56,33 @@ impl Storage {
         NodeId(self.node.load(Ordering::Relaxed))
     }
 
-    /// Whether other code may change it at any moment.
-    pub fn is_exposed(&self) -> Result<bool> {
+    /// Differs after each write. `None` if other code may write at any moment.
+    pub fn version(&self) -> Result<Option<u64>> {
         let graph = self.device.graph()?;
-        Ok(graph[self.node(&graph)].pinned || graph.is_shared(self.node(&graph)))
+        let is_exposed = graph[self.node(&graph)].pinned || graph.is_shared(self.node(&graph));
+        Ok((!is_exposed).then(|| self.writes.load(Ordering::Relaxed)))
     }
 
-    /// What `learn` finds out about these bytes, or last found if they cannot have changed since.
+    /// What was last learnt, if that was about these bytes and they cannot have changed since.
+    pub fn recall<T: Any + Clone>(&self, bytes: Range<usize>) -> Result<Option<T>> {
+        let about = (bytes, self.version()?);
+        let memory = self.memory.lock();
+        let known = memory.as_ref().filter(|known| about.1.is_some() && known.about == about);
+        Ok(known.and_then(|known| known.fact.downcast_ref().cloned()))
+    }
+
+    /// What [`Self::recall`] gives, or else what `learn` finds out.
     pub fn remembered<T: Any + Clone + Send + Sync>(
         &self,
         bytes: Range<usize>,
         learn: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        if self.is_exposed()? {
-            return learn();
-        }
-        let about = (bytes, self.writes.load(Ordering::Relaxed));
-        let recall =
-            |known: &Memory| known.fact.downcast_ref().filter(|_| known.about == about).cloned();
-        if let Some(fact) = self.memory.lock().as_deref().and_then(recall) {
+        if let Some(fact) = self.recall(bytes.clone())? {
             return Ok(fact);
         }
-        let fact = learn()?;
-        let _outdated =
-            self.memory.lock().replace(Box::new(Memory { about, fact: Box::new(fact.clone()) }));
+        let (about, fact) = ((bytes, self.version()?), learn()?);
+        let memory = Box::new(Memory { about, fact: Box::new(fact.clone()) });
+        let _outdated = self.memory.lock().replace(memory);
         Ok(fact)
     }
 

@@ -248,12 +248,20 @@ impl Selection {
             bail!(Index, "cannot do a non-empty take from an empty axis");
         }
 
-        let mut positions = Array::ramp(&shape, self.view.offset(), &steps)?;
+        // Indices that give the whole shape need nothing added to them.
+        let is_needed = self.view.offset() != 0 || shape != joint;
+        let start = is_needed.then(|| Array::ramp(&shape, self.view.offset(), &steps));
+        let mut positions = start.transpose()?;
         for (indices, stride) in terms {
-            let indices = indices.shaped(&[indices.shape(), &trailing].concat())?;
-            let term = ops::MULTIPLY.apply(&[(&indices).into(), stride.into()])?;
-            positions = ops::ADD.apply(&[(&positions).into(), (&term).into()])?;
+            let mut term = indices.shaped(&[indices.shape(), &trailing].concat())?;
+            if stride != 1 {
+                term = ops::MULTIPLY.apply(&[(&term).into(), stride.into()])?;
+            }
+            positions = Some(match positions {
+                Some(positions) => ops::ADD.apply(&[(&positions).into(), (&term).into()])?,
+                None => term,
+            });
         }
-        Ok(positions)
+        positions.map_or_else(|| Array::ramp(&shape, 0, &steps), Ok)
     }
 }

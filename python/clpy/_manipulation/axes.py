@@ -67,12 +67,14 @@ def swapaxes(a: ndarray, axis1: int, axis2: int) -> ndarray:
 
 def moveaxis(a: ndarray, source: Shape, destination: Shape) -> ndarray:
     """A view with some axes in new places, and the others in their old order."""
-    sources, places = (some_axes(axes, device_array(a).ndim) for axes in (source, destination))
+    ndim = device_array(a).ndim
+    sources, places = some_axes(source, ndim), some_axes(destination, ndim)
     if len(sources) != len(places):
         raise ValueError(f"{len(sources)} axes cannot move to {len(places)} destinations")
-    moved = dict(zip(places, sources, strict=True))
-    others = (axis for axis in range(a.ndim) if axis not in sources)
-    return a.transpose([moved[k] if k in moved else next(others) for k in range(a.ndim)])
+    order = [axis for axis in range(ndim) if axis not in sources]
+    for place, axis in sorted(zip(places, sources, strict=True)):
+        order.insert(place, axis)
+    return a.transpose(order)
 
 
 def rollaxis(a: ndarray, axis: int, start: int = 0) -> ndarray:

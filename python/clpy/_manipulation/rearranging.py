@@ -55,7 +55,7 @@ def roll(a: ndarray, shift: ArrayLike, axis: Axes = None) -> ndarray:
     if isinstance(shift, ndarray):
         rolled = remap(a, {k: (counting(shape[k], k, ndim) - totals[k]) % shape[k] for k in totals})
     else:
-        rolled = a._roll([(k, totals[k] % (shape[k] or 1)) for k in totals])
+        rolled = a._roll([totals.get(k, 0) % (extent or 1) for k, extent in enumerate(shape)])
     return rolled.copy("F") if a._f_contiguous and not a._c_contiguous else rolled
 
 

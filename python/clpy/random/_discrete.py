@@ -53,15 +53,15 @@ class Discrete(Sampler):
         least, greatest = (0, 1) if r.dtype == bool else _range_of(r.dtype)
         excluded = 0 if endpoint else 1
         faults = {
-            f"low is out of bounds for {r.dtype}": low < least,
-            f"high is out of bounds for {r.dtype}": high > greatest + excluded,
+            "low is out of bounds for {}": low < least,
+            "high is out of bounds for {}": high > greatest + excluded,
             "low must not be above high" if endpoint else "low must be below high": (
                 low > high if endpoint else low >= high
             ),
         }
         for message, fault in faults.items():
             if fault if isinstance(fault, bool) else fault.any():
-                raise ValueError(message)
+                raise ValueError(message.format(r.dtype))
         # The arithmetic wraps, which gives the right span for signed bounds too.
         low, high = (_wrapped(r, name, x) for name, x in (("low", low), ("high", high)))
         return r.result(low + r.draw(_integer, high - low - excluded))

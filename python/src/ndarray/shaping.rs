@@ -304,9 +304,9 @@ impl NdArray {
         assign(&self.array.complex_part(1), value)
     }
 
-    /// The elements rolled along each axis by its shift, which is less than the extent.
-    fn _roll(&self, py: Python, shifts: Vec<(usize, usize)>) -> Result<Self> {
-        Self::result(py, self.array.roll(&shifts)?)
+    /// The elements rolled along each axis by its shift.
+    fn _roll(&self, py: Python, shifts: Integers) -> Result<Self> {
+        Self::result(py, self.array.roll(&shifts.0)?)
     }
 
     fn _broadcast_to<'py>(this: &Bound<'py, Self>, shape: Integers) -> Derived<'py> {
