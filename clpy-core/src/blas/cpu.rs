@@ -1,12 +1,12 @@
 //! Divides a product among the cores of a CPU, for `registers.cl`.
 
 use super::problem::Problem;
-use super::{Method, Tile, sum_dtype};
+use super::{Method, Tile, in_software, sum_dtype};
 use crate::device::Device;
 use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, Result};
 
-static REGISTERS: Template = template!("registers" sharing "wide" using "problem");
+static REGISTERS: Template = template!("registers" sharing "wide" using "problem", "tally");
 static UNROLLED: Template = template!("unrolled" using "problem");
 
 /// A block of `b` takes half of a second-level cache of this many bytes for each of a vector's.
@@ -78,6 +78,7 @@ pub fn launch(tile: Tile, problem: &Problem) -> Result<()> {
 
     let kernels = REGISTERS.with(&[
         Define::Type("T", dtype),
+        in_software(device, dtype),
         Define::Number("LANES", lanes),
         Define::Number("ROWS", rows),
         Define::Number("VECTORS", vectors),

@@ -2,14 +2,17 @@
 
 use super::method::{Forced, forced};
 use super::problem::Problem;
-use super::{Method, Tile, sum_dtype};
+use super::{Method, Tile, in_software, sum_dtype};
 use crate::device::Device;
 use crate::template::{Define, Grid, Template, template};
 use crate::{Array, DType, Result};
 
-static SCALAR_UNITS: Template = template!("tiles" using "problem", "scalar_units");
-static MATRIX_UNITS: Template =
-    Template { name: "matrix_units", ..template!("tiles" using "problem", "matrix_units") };
+static SCALAR_UNITS: Template =
+    template!("tiles" sharing "wide" using "problem", "tally", "scalar_units");
+static MATRIX_UNITS: Template = Template {
+    name: "matrix_units",
+    ..template!("tiles" sharing "wide" using "problem", "tally", "matrix_units")
+};
 
 /// The sums of a work-item when larger tiles would be mostly empty, or too few.
 const SMALL: usize = 4;
@@ -39,8 +42,10 @@ pub fn candidates(device: &Device, dtype: DType) -> Result<Vec<Method>> {
     };
     let sum = sum_dtype(dtype);
     let scalar: &[_] = match sum.size() {
-        4 => &[(8, 8, 16), (8, 8, 8), (8, 4, 16), (4, 4, 16), (4, 4, 8)],
-        // Software float64 makes each unrolled step a hundred times as long.
+        4 if capabilities.inline_ptx => &[(8, 8, 16), (8, 8, 8), (8, 4, 16), (4, 4, 16), (4, 4, 8)],
+        // The deeper tile spills on Intel's GPUs.
+        4 => &[(8, 8, 8), (8, 8, 16), (8, 4, 16), (4, 4, 16), (4, 4, 8)],
+        // Software float64 has no registers for more sums.
         _ if !capabilities.fp64 => &[(4, 4, 4)],
         _ => &[(8, 4, 8), (8, 8, 8), (4, 4, 16), (4, 4, 8), (4, 4, 4)],
     };
@@ -101,6 +106,8 @@ pub fn launch(mut tile: Tile, split: Option<bool>, problem: &Problem) -> Result<
     let kernels = if split.is_some() { &MATRIX_UNITS } else { &SCALAR_UNITS }.with(&[
         Define::Text("NAME", name),
         Define::Type("T", sum),
+        in_software(device, sum),
+        Define::Number("LANES", 1),
         Define::Type("In", input),
         Define::Type("Out", output),
         Define::Cast("widen", input, sum),

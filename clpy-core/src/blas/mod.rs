@@ -18,6 +18,7 @@ use crate::device::Device;
 use crate::error::bail;
 use crate::layout::{self, Shape, show};
 use crate::primitives::binary_loop;
+use crate::template::Define;
 use crate::{Array, DType, Kind, Number, Order, Reduction, Result, Scalar, ops};
 
 impl Array {
@@ -174,6 +175,11 @@ fn accumulate(alpha: Scalar, product: &Array, beta: Scalar, c: &Array) -> Result
         total = ops::ADD.apply(&[(&total).into(), (&scaled(c, beta)?).into()])?;
     }
     c.assign((&total).into())
+}
+
+/// Chooses how `tally.cl` keeps sums of this dtype.
+fn in_software(device: &Device, sum: DType) -> Define {
+    Define::Flag("IN_SOFTWARE", sum == DType::Float64 && !device.capabilities().fp64)
 }
 
 /// The dtype in which kernels keep the sums of real `dtype`. A sum of zeros and ones in float32

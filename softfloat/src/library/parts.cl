@@ -9,8 +9,9 @@ INLINE Real f64_nan(Word code) { return REAL((code & ~SIGN) | INFINITE | QUIET);
 INLINE Int f64_has_exponent(Real x) { return SIZE(x) - 1 < INFINITE - 1; }
 
 INLINE Real f64_ldexp(Real x, Int32 power) {
-    const Int wide = CONVERT(Int, power), most = MIN(wide, 4096);
-    return isfinite(x) ? f64_pack(f64_scaled(f64_unpack(x), MAX(most, -4096))) : x;
+    // Limited before it is widened: the other way round, Mesa loses the sign.
+    const Int limited = CONVERT(Int, clamp(power, -4096, 4096));
+    return isfinite(x) ? f64_pack(f64_scaled(f64_unpack(x), limited)) : x;
 }
 
 INLINE Int32 f64_ilogb(Real x) {

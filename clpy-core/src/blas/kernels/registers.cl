@@ -1,8 +1,6 @@
 // Products on a CPU. A work-item copies a block of b to where it stays in the second-level cache,
 // and passes the rows of a over it, with ROWS by VECTORS vectors of sums in registers.
 
-typedef VECTOR(T) Vector;
-
 #define PANEL (VECTORS * LANES)
 #define OUT_OF_LINE static __attribute__((noinline))
 
@@ -67,16 +65,23 @@ INLINE void multiply_tile(
     global const T* a, long a_row, global const Vector* b, global T* c, long row, long column,
     int height, int width, int depth, T alpha, T beta
 ) {
-    Vector sums[ROWS][VECTORS];
+    Tally tallies[ROWS][VECTORS];
     global const T* rows[ROWS];
     UNROLL for (int i = 0; i < ROWS; i++) {
         rows[i] = a + min(i, height - 1) * a_row;
-        UNROLL for (int j = 0; j < VECTORS; j++) sums[i][j] = 0;
+        UNROLL for (int j = 0; j < VECTORS; j++) CLEAR(tallies[i][j]);
     }
-    for (long step = 0; step < depth; step++, b += VECTORS) {
+    global const Vector* across = b;
+    for (long step = 0; step < depth; step++, across += VECTORS) {
         UNROLL for (int i = 0; i < ROWS; i++)
-            UNROLL for (int j = 0; j < VECTORS; j++) sums[i][j] += rows[i][step] * b[j];
+            UNROLL for (int j = 0; j < VECTORS; j++)
+                ADD_PRODUCT(tallies[i][j], (Vector)rows[i][step], across[j]);
+        SETTLE(tallies, VECTORS, step);
     }
+    Vector sums[ROWS][VECTORS];
+    UNROLL for (int i = 0; i < ROWS; i++)
+        UNROLL for (int j = 0; j < VECTORS; j++)
+            sums[i][j] = TOTAL(tallies[i][j], rows[i], 1, b + j, VECTORS, depth, width - j * LANES);
     if (width == PANEL && column == 1) {
         UNROLL for (int i = 0; i < ROWS; i++) {
             if (i >= height) break;

@@ -71,10 +71,11 @@ KERNEL NAME(
     const int height = min(p.m - north, (long)TILE_ROWS), width = min(p.n - west, (long)TILE_COLUMNS);
     a += MATRIX_START(p, a, matrix) + north * p.a.row;
     b += MATRIX_START(p, b, matrix) + west * p.b.column;
+    global const In *const first_a = a, *const first_b = b;
 
-    T sums[ROWS][COLUMNS];
+    Tally tallies[ROWS][COLUMNS];
     UNROLL for (int i = 0; i < ROWS; i++)
-        UNROLL for (int j = 0; j < COLUMNS; j++) sums[i][j] = 0;
+        UNROLL for (int j = 0; j < COLUMNS; j++) CLEAR(tallies[i][j]);
 
     // The first round only fetches, and the last fetches nothing.
     int side = 0;
@@ -84,17 +85,25 @@ KERNEL NAME(
         fetch(a_chunks, a, p.a.row, p.a.column, height, steps, TILE_ROWS, A_ALONG_K);
         fetch(b_chunks, b, p.b.column, p.b.row, width, steps, TILE_COLUMNS, B_ALONG_K);
         a += DEPTH * p.a.column, b += DEPTH * p.b.row;
-        if (left != p.k) multiply_tiles(sums, a_tiles[side ^ 1], b_tiles[side ^ 1], board);
+        if (left != p.k) multiply_tiles(tallies, a_tiles[side ^ 1], b_tiles[side ^ 1], board);
         stash(a_tiles[side], a_chunks, TILE_ROWS, A_ALONG_K);
         stash(b_tiles[side], b_chunks, TILE_COLUMNS, B_ALONG_K);
         SYNC();
     }
+
+    // With software float64 the last loop stays rolled, and what it indexes cannot be in registers.
+    Tally sums[ROWS][COLUMNS];
+    UNROLL for (int i = 0; i < ROWS; i++)
+        UNROLL for (int j = 0; j < COLUMNS; j++) sums[i][j] = tallies[i][j];
 
     c += MATRIX_START(p, c, matrix) + north * p.c.row + west * p.c.column;
     UNROLL for (int i = 0; i < ROWS; i++)
         UNROLL for (int j = 0; j < COLUMNS; j++)
             if (row_of(i) < height && column_of(j) < width) {
                 global Out* to = c + row_of(i) * p.c.row + column_of(j) * p.c.column;
-                *to = to_out(beta == 0 ? alpha * sums[i][j] : alpha * sums[i][j] + beta * from_out(*to));
+                const T sum = TOTAL(
+                    sums[i][j], first_a + row_of(i) * p.a.row, p.a.column,
+                    first_b + column_of(j) * p.b.column, p.b.row, p.k, 1);
+                *to = to_out(beta == 0 ? alpha * sum : alpha * sum + beta * from_out(*to));
             }
 }
