@@ -248,8 +248,10 @@ impl Kernel {
         let (is_watched, mut extent) = (fills_device || self.is_users, Extent::default());
         let (mut argument_bytes, mut local_memory) = (0, self.limits.local_memory);
         let flag = self.canary.as_ref().map(|canary| canary.0.lock());
-        let arguments = arguments.into_iter().map(|argument| -> Argument<'_> { argument });
-        for (index, argument) in (0..).zip(arguments.chain(flag.as_deref().map(Argument::Buffer))) {
+        let (mut given, mut last) =
+            (arguments.into_iter().fuse(), flag.as_deref().map(Argument::Buffer));
+        let arguments = std::iter::from_fn(|| given.next().or_else(|| last.take()));
+        for (index, argument) in (0..).zip(arguments) {
             let (size, value): (usize, *const c_void) = match argument {
                 Argument::Buffer(buffer) => (size_of::<usize>(), (&raw const buffer.0).cast()),
                 Argument::Null => (size_of::<usize>(), std::ptr::from_ref(&0_usize).cast()),
