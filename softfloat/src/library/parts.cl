@@ -10,7 +10,7 @@ INLINE Int f64_has_exponent(Real x) { return SIZE(x) - 1 < INFINITE - 1; }
 
 INLINE Real f64_ldexp(Real x, Int32 power) {
     // Limited before it is widened: the other way round, Mesa loses the sign.
-    const Int limited = CONVERT(Int, clamp(power, -4096, 4096));
+    const Int limited = CONVERT(Int, clamp(power, (Int32)-4096, (Int32)4096));
     return isfinite(x) ? f64_pack(f64_scaled(f64_unpack(x), limited)) : x;
 }
 
