@@ -252,3 +252,18 @@ def test_a_roll_of_a_roll_sees_only_the_writes_that_it_should(shape, dtype):
         return *results, xp.roll(third, 1, 1)
 
     assert_like_numpy(compute, sample(shape, dtype))
+
+
+@pytest.mark.parametrize("axis", [None, 0, 1])
+def test_a_scan_takes_over_the_buffer_of_a_dead_source_only(axis):
+    host = sample((ROWS, COLUMNS), "i")
+    x = cp.asarray(host)
+    before = used_bytes()
+    with cp.profile() as profile:
+        result = (x + 1).cumsum(axis, "i") * 2
+    assert profile.peak_memory - before < 1.5 * BYTES
+    of_live, of_old = x.cumsum(axis, "i"), x.cumsum(axis, "i")
+    assert_matches(of_live, host.cumsum(axis, "i"))
+    x[1:] = 0
+    assert_matches(of_old, host.cumsum(axis, "i"))
+    assert_matches(result, (host + 1).cumsum(axis, "i") * 2)

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Array;
+use super::ufunc::copy_loop;
 use crate::device::Device;
-use crate::graph::{Binding, Storage};
+use crate::graph::{Binding, Effect, Storage};
+use crate::layout::{self, Shape, Strides};
 use crate::opencl::{self, Argument, Kernel, WorkSize};
 use crate::{DType, Result};
 
@@ -66,6 +68,30 @@ impl Device {
 }
 
 impl Array {
+    /// The array that a launch of its own will make from this one and `others`, when it is needed.
+    /// This one is contiguous, and the others have its shape or are read from their start.
+    pub(crate) fn launch_later<'a>(
+        &self,
+        others: impl IntoIterator<Item = &'a Self>,
+        effect: Effect,
+        (shape, dtype): (&[usize], DType),
+    ) -> Result<Self> {
+        let bytes = layout::checked_size(shape, dtype.size())? * dtype.size();
+        let device = Device::current()?;
+        let mut recorder = device.recorder(copy_loop(dtype), dtype, &self.shape)?;
+        self.check_on(device)?;
+        self.add_to(&mut recorder);
+        for other in others {
+            other.check_on(device)?;
+            match other.shape == self.shape {
+                true => other.add_to(&mut recorder),
+                false => other.with_layout(0, Shape::new(), Strides::new()).add_to(&mut recorder),
+            }
+        }
+        recorder.work.effect = effect;
+        Ok(Self::dense(recorder.create(bytes)?, dtype, shape))
+    }
+
     /// The address of the first element. Asking for it computes the array, and keeps its
     /// storage in one buffer from then on.
     pub fn address(&self) -> Result<u64> {

@@ -123,7 +123,7 @@ impl Array {
 
     /// Work runs on the current device, and nothing moves between devices unasked.
     #[inline]
-    pub(crate) fn check_on(&self, device: &Device) -> Result<()> {
+    fn check_on(&self, device: &Device) -> Result<()> {
         let (own, current) = (self.device().number(), device.number());
         if own != current {
             bail!(Value, "the array is on device {own}, but the current device is {current}");

@@ -1,31 +1,11 @@
-//! The elements that a mask selects. They are counted at once, and compacted only if they must be.
+//! Work on what a mask selects, as work on all the elements.
 
-use std::sync::Arc;
-
-use super::ufunc::copy_loop;
 use super::{Array, Input};
-use crate::codegen::Fixed;
 use crate::device::Device;
-use crate::graph::{Effect, Unselected};
+use crate::graph::Unselected;
 use crate::{DType, Result, Scalar, ops};
 
 impl Array {
-    /// The `total` elements that `launch` will select from `values`, or without those the
-    /// positions, by this contiguous mask of one axis.
-    pub(crate) fn select_later(
-        &self,
-        (total, pieces): (usize, &Self),
-        values: Option<&Self>,
-        launch: Fixed,
-    ) -> Result<Self> {
-        let dtype = values.map_or(DType::Int64, Self::dtype);
-        let pieces = pieces.as_strided(0, &[1], &[0])?;
-        let mut recorder = self.device().recorder(copy_loop(dtype), dtype, &self.shape)?;
-        [self, &pieces].into_iter().chain(values).for_each(|array| array.add_to(&mut recorder));
-        recorder.work.effect = Effect::Select(Arc::new(launch));
-        Ok(Self::dense(recorder.create(total * dtype.size())?, dtype, &[total]))
-    }
-
     /// If this array is still to be made from what one mask selects: that mask, and the same work
     /// on all its elements, both of one axis. With `by`, it must be that mask.
     pub(crate) fn unselected(&self, by: Option<&Self>) -> Result<Option<[Self; 2]>> {

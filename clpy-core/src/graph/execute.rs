@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Graph;
 use super::dispatch::{Dispatch, Place, Places, Task};
 use super::group::{DENSE, Group, Wiring};
-use super::node::{Effect, NodeId, Work};
+use super::node::{Effect, NodeId, Operand};
 use crate::codegen::{Chain, Context, Fixed, Job, Launch, Route, Stall};
 use crate::device::{Device, PoolId};
 use crate::layout::{self, Access};
@@ -40,9 +40,9 @@ impl Graph {
         let (chain, pool) = (group.chain.as_ref(), PoolId::DEFAULT);
         let mut run = Run { graph: self, device, chain, pool, dispatch };
         let first = group.outputs[0].node();
-        match run.graph[first].work().map(|work| &work.effect) {
-            Some(Effect::Select(launch)) => run.prepare_fixed(first, launch.clone())?,
-            _ => run.prepare(group, wiring)?,
+        match run.graph[first].work().and_then(|work| work.effect.fixed()) {
+            Some(launch) => run.prepare_fixed(first, launch.clone())?,
+            None => run.prepare(group, wiring)?,
         }
         Ok(dispatch.launch(self, device, &|node| node)?)
     }
@@ -79,12 +79,22 @@ impl Run<'_> {
 
     /// The node's own launch reads its arguments, and writes it.
     fn prepare_fixed(&mut self, id: NodeId, launch: Arc<Fixed>) -> Result<(), Stall> {
-        self.pool = self.graph[id].pool;
-        let (result, mut places) = (self.fresh(self.graph[id].bytes), SmallVec::new());
-        for input in self.graph[id].work().into_iter().flat_map(Work::reads) {
-            self.graph[input].block()?;
-            places.push(Place::Node(input));
-        }
+        let (freed, mut places) = (self.graph.freed_by(&[id]), Places::new());
+        let (node, graph) = (&self.graph[id], &*self.graph);
+        let work = node.work().expect("outputs are pending");
+        work.reads()
+            .try_for_each(|input| graph[input].block().map(|_| places.push(Place::Node(input))))?;
+        self.pool = node.pool;
+        let result = match (&work.effect, &work.arguments[0]) {
+            (Effect::Scan(_), &Operand::Read { node: first, dtype, .. })
+                if freed.contains(&first)
+                    && dtype == work.dtype
+                    && (graph[first].bytes, graph[first].pool) == (node.bytes, node.pool) =>
+            {
+                Place::Node(first)
+            }
+            _ => self.fresh(node.bytes),
+        };
         let first_written = places.len();
         places.push(result);
         self.dispatch.tasks.push(Task { route: Route::Fixed(launch), places, first_written });

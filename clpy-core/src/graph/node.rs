@@ -74,6 +74,8 @@ pub enum Effect {
     /// The arguments are a mask, its counts by piece, and maybe values. This launch reads them, and
     /// writes the node: the values, or else the positions, where the mask is true.
     Select(Arc<Fixed>),
+    /// This launch reads the arguments, and writes the node, which may be over the first.
+    Scan(Arc<Fixed>),
     /// They replace the elements of `base` at the positions that one more argument gives.
     Scatter { base: NodeId },
 }
@@ -100,6 +102,11 @@ impl Effect {
             Self::Update { base, .. } | Self::Scatter { base } => Some(base),
             _ => None,
         }
+    }
+
+    /// The launch that makes the node, unless a generated kernel does.
+    pub fn fixed(&self) -> Option<&Arc<Fixed>> {
+        if let Self::Select(launch) | Self::Scan(launch) = self { Some(launch) } else { None }
     }
 
     /// Whether unrelated work of its shape may share its kernel.

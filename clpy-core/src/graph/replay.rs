@@ -11,7 +11,7 @@ use super::Graph;
 use super::dispatch::Dispatch;
 use super::node::{Effect, Node, NodeId, Operand, Work};
 use crate::Result;
-use crate::codegen::Route;
+use crate::codegen::{Fixed, Route};
 use crate::device::{Device, Stream};
 use crate::layout::Access;
 
@@ -113,7 +113,7 @@ impl Graph {
         self.batch.send(device.capabilities()).and(outcome)
     }
 
-    /// `None` if an array is large, has failed or is a selection. The patterns name every field, so that a new
+    /// `None` if an array is large, or has failed. The patterns name every field, so that a new
     /// one cannot be forgotten here.
     fn describe(&mut self, order: &[NodeId], targets: &[NodeId]) -> Option<Description> {
         let mut index = self.take_index();
@@ -194,7 +194,11 @@ impl Description {
             Effect::Scatter { .. } => self.words.push(3),
             Effect::Update { region, .. } => self.access(4, region),
             Effect::Begin { region } => self.access(5, region),
-            Effect::Select(_) => return None,
+            Effect::Select(launch) | Effect::Scan(launch) => {
+                let Fixed { kernel, size, words } = &**launch;
+                self.words.extend([6, Arc::as_ptr(kernel).addr() as u64, size.groups[0] as u64]);
+                self.words.extend(words);
+            }
         }
         match *effect {
             Effect::Gather { table } => self.node(graph, table, index),

@@ -63,7 +63,8 @@ impl Work {
         reads.chain(match &self.effect {
             Effect::Update { base, region } => Some((*base, span(region, self.dtype.size()))),
             Effect::Gather { table: node } | Effect::Scatter { base: node } => Some((*node, WHOLE)),
-            Effect::Map | Effect::Reduce { .. } | Effect::Begin { .. } | Effect::Select(_) => None,
+            Effect::Map | Effect::Reduce { .. } | Effect::Begin { .. } => None,
+            Effect::Select(_) | Effect::Scan(_) => None,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::binary_loop;
 use crate::device::Device;
+use crate::graph::Effect;
 use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Result, ops};
 
@@ -47,10 +48,13 @@ impl Array {
             return Self::empty(&[0], dtype);
         }
         let values = values.map(|values| values.contiguous()?.shaped(&[length])).transpose()?;
-        values.iter().chain([&mask]).try_for_each(|array| array.check_on(counts.device()))?;
         let offsets = [&mask, values.as_ref().unwrap_or(&mask)].map(|array| array.offset() as u64);
         let words = [length, piece, total].map(|n| n as u64).into_iter().chain(offsets).collect();
         let launch = kernels.prepare("compact", grid, words)?;
-        mask.select_later((total, &counts), values.as_ref(), launch)
+        mask.launch_later(
+            [&counts].into_iter().chain(&values),
+            Effect::Select(launch),
+            (&[total], dtype),
+        )
     }
 }

@@ -3,6 +3,7 @@
 use super::{around, binary_loop};
 use crate::device::Device;
 use crate::error::bail;
+use crate::graph::Effect;
 use crate::ops::{self, Loop, Ufunc};
 use crate::template::{Define, Grid, Pass, Template, template};
 use crate::{Array, DType, Kind, Result, normalize_axis};
@@ -66,9 +67,8 @@ impl Array {
     /// strictly in order.
     pub(super) fn scan(&self, op: &'static Loop, axis: usize) -> Result<Self> {
         let (device, state) = (Device::current()?, op.outputs[0]);
-        let out = Self::empty(self.shape(), state)?;
         if self.size() == 0 {
-            return Ok(out);
+            return Self::empty(self.shape(), state);
         }
         let [rows, length, columns] = around(self.shape(), axis);
         let strip = strip_width(device, columns);
@@ -95,19 +95,19 @@ impl Array {
             false => ("scan_alone", Grid::Tasks(lines * pieces, self.size() / (lines * pieces))),
         };
         let source = self.contiguous()?;
-        let launch = |out, carries, only_totals: bool| {
-            let sizes = [only_totals.into(), rows, length, columns, piece].map(Pass::Size);
-            let arrays = [Pass::View(&source), Pass::Write(out), carries];
-            kernels.launch(name, grid, &[&arrays[..], &sizes].concat())
-        };
-        if pieces == 1 {
-            launch(&out, Pass::Null, false)?;
-        } else {
+        let first = source.offset() as usize;
+        let sizes = |only_totals: bool| [only_totals.into(), first, rows, length, columns, piece];
+        // One piece reads no carries, so any array serves.
+        let mut carries = source.clone();
+        if pieces > 1 {
             let totals = Self::empty(&[rows, pieces, columns], state)?;
-            launch(&totals, Pass::Null, true)?;
-            launch(&out, Pass::Read(&totals.scan(op, 1)?), false)?;
+            let arrays = [Pass::Read(&source), Pass::Null, Pass::Write(&totals)];
+            kernels.launch(name, grid, &[&sizes(true).map(Pass::Size)[..], &arrays].concat())?;
+            carries = totals.scan(op, 1)?;
         }
-        Ok(out)
+        // By the time that it runs, the source is often dead, and its buffer takes the result.
+        let launch = kernels.prepare(name, grid, sizes(false).map(|n| n as u64).into())?;
+        source.launch_later([&carries], Effect::Scan(launch), (self.shape(), state))
     }
 
     /// Folds the stretches along `axis` from each of `starts`, which wrap around, to the next. Where

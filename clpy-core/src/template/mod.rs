@@ -129,9 +129,9 @@ impl Kernels {
     }
 
     /// A launch for the graph to make when it is needed. The kernel takes these `long`s first.
-    pub fn prepare(&self, name: &'static str, grid: Grid, words: Vec<u64>) -> Result<Fixed> {
+    pub fn prepare(&self, name: &'static str, grid: Grid, words: Vec<u64>) -> Result<Arc<Fixed>> {
         let size = WorkSize::linear(grid.groups(self.device), self.device.group_size());
-        Ok(Fixed { kernel: self.kernel(name)?, size, words })
+        Ok(Arc::new(Fixed { kernel: self.kernel(name)?, size, words }))
     }
 
     fn kernel(&self, name: &'static str) -> Result<Arc<Kernel>> {

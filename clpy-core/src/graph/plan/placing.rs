@@ -49,7 +49,7 @@ impl Planner<'_> {
             self.groups.len() - 1
         });
         self.facts(id).group = group;
-        if let Effect::Select(_) = work.effect {
+        if work.effect.fixed().is_some() {
             work.reads().for_each(|node| self.facts(node).uses.push(Use { group, term: None }));
             return self.add_output(group, Output::Special(id, Arguments::new()));
         }

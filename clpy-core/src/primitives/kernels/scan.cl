@@ -1,11 +1,12 @@
 // Inclusive scans along the middle axis of an array of shape (rows, length, columns).
 //
 // The axis is cut into pieces. With `only_totals`, a kernel writes the total of each piece.
-// Otherwise it writes the scan, and `carries` is the scan of those totals.
+// Otherwise it writes the scan, and `carries` is the scan of those totals. `out` may be `x`, so
+// a loop that is to be vectorised either reads or writes.
 
-#define SCAN_PARAMETERS                                                                   \
-    VIEW(In, x), global State* out, global const State* carries, long only_totals, long rows, \
-        long length, long columns, long piece
+#define SCAN_PARAMETERS                                                           \
+    long only_totals, long x_offset, long rows, long length, long columns, long piece, \
+        global const In* x, global const State* carries, global State* out
 
 // A work-item walks down STRIP adjacent columns.
 KERNEL scan_alone(SCAN_PARAMETERS) {
@@ -25,20 +26,20 @@ KERNEL scan_alone(SCAN_PARAMETERS) {
             for (int k = 0; k < width; k++) out[part * columns + column + k] = state[k];
         } else if (start == 0) {
             for (int k = 0; k < width; k++) out[first + k] = state[k];
-            for (long at = first + columns; at < end; at += columns)
-                for (int k = 0; k < width; k++)
-                    out[at + k] = state[k] = combine(state[k], load(x[at + k]));
+            for (long at = first + columns; at < end; at += columns) {
+                for (int k = 0; k < width; k++) state[k] = combine(state[k], load(x[at + k]));
+                for (int k = 0; k < width; k++) out[at + k] = state[k];
+            }
         } else {
             // Kept apart from the running state, a large carry does not swallow small terms.
             for (int k = 0; k < width; k++) {
                 carry[k] = carries[(part - 1) * columns + column + k];
                 out[first + k] = combine(carry[k], state[k]);
             }
-            for (long at = first + columns; at < end; at += columns)
-                for (int k = 0; k < width; k++) {
-                    state[k] = combine(state[k], load(x[at + k]));
-                    out[at + k] = combine(carry[k], state[k]);
-                }
+            for (long at = first + columns; at < end; at += columns) {
+                for (int k = 0; k < width; k++) state[k] = combine(state[k], load(x[at + k]));
+                for (int k = 0; k < width; k++) out[at + k] = combine(carry[k], state[k]);
+            }
         }
     }
 }
@@ -64,6 +65,7 @@ KERNEL scan_together(SCAN_PARAMETERS) {
             const State element = load(x[min(first + k, end - 1)]);
             run[k] = k == 0 ? element : combine(run[k - 1], element);
         }
+        barrier(CLK_GLOBAL_MEM_FENCE);
         group_scan(shared, run[RUN - 1]);
 
         State before = ITEM > 0 ? scanned(shared, ITEM - 1) : carry;
