@@ -70,7 +70,7 @@ def parts(peer: ModuleType, size: int, folder: Path | None) -> Iterable[Part]:
 def run(part: Part, deadline: float) -> list[str]:
     """Prints the first case, and more until the deadline. Returns the lines of the summary."""
     columns: dict[str, list[float]] = {}
-    failed = []
+    failed: list[str] = []
     for name, measure in part.cases:
         if (columns or failed) and time.monotonic() > deadline:
             break

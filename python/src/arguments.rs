@@ -2,7 +2,7 @@
 
 use clpy_core::layout::{MAX_RANK, Shape, Strides};
 use clpy_core::{Input, Number, Order, Scalar};
-use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt, PyTuple};
 
@@ -49,7 +49,14 @@ impl<'py> Operand<'py> {
 
     #[inline]
     pub fn required(object: &Bound<'py, PyAny>) -> PyResult<Self> {
-        Self::of(object)?.ok_or_else(|| not_on_device(object))
+        match Self::of(object)? {
+            Some(operand) => Ok(operand),
+            None => raise!(
+                PyTypeError,
+                "Unsupported type {}: use clpy.asarray to move it to the device",
+                object.get_type()
+            ),
+        }
     }
 
     /// The array, if it is of a subclass.
@@ -72,13 +79,6 @@ impl<'py> Operand<'py> {
             Self::Number(number) => Input::Number(*number),
         }
     }
-}
-
-pub fn not_on_device(object: &Bound<PyAny>) -> PyErr {
-    let class = object.get_type();
-    PyTypeError::new_err(format!(
-        "Unsupported type {class}: use clpy.asarray to move it to the device"
-    ))
 }
 
 /// An integer, or a sequence of them.

@@ -5,8 +5,8 @@ use clpy_core::{Array, Input, Options, Order};
 use pyo3::intern;
 use pyo3::prelude::*;
 
-use crate::arguments::{Integers, Operand, OrderArg, not_on_device, order_or};
-use crate::dtypes::{AnyDType, DTypeArg, for_records};
+use crate::arguments::{Integers, Operand, OrderArg, order_or};
+use crate::dtypes::{AnyDType, dtype_of, for_records};
 use crate::errors::{Result, raise};
 use crate::ffi::HostMemory;
 use crate::ndarray::NdArray;
@@ -70,20 +70,24 @@ fn join<'py>(
     parts: &Bound<'py, PyAny>,
     axis: isize,
     stacked: bool,
-    out: Option<Bound<'py, NdArray>>,
-    dtype: Option<DTypeArg>,
+    out: Option<Bound<'py, PyAny>>,
+    dtype: Option<Bound<'py, PyAny>>,
     casting: &str,
-) -> Result<Bound<'py, NdArray>> {
-    let part = |part: PyResult<Bound<PyAny>>| match part?.cast_into::<NdArray>() {
-        Ok(part) => Ok(part.borrow().array.clone()),
-        Err(other) => Err(not_on_device(&other.into_inner())),
-    };
-    let (py, parts) = (parts.py(), parts.try_iter()?.map(part).collect::<PyResult<Vec<_>>>()?);
-    let target = out.as_ref().map(|out| out.borrow().array.clone());
-    let (dtype, casting) = (dtype.map(|dtype| dtype.0), casting.parse()?);
+) -> Result<Bound<'py, PyAny>> {
+    let (py, parts) = (parts.py(), parts.try_iter()?.collect::<PyResult<Vec<_>>>()?);
+    let native = |each: &Bound<PyAny>| Some(each.cast::<NdArray>().ok()?.borrow().array.clone());
+    let arrays: Vec<_> = parts.iter().map_while(native).collect();
+    let (target, plain) = (out.as_ref().map(native), dtype.as_ref().map(|d| dtype_of(d).ok()));
+    if arrays.len() < parts.len() || matches!(target, Some(None)) || plain == Some(None) {
+        return Ok(for_records(py, "join", (parts, axis, stacked, out, dtype, casting))?);
+    }
+    let (target, dtype, casting) = (target.flatten(), plain.flatten(), casting.parse()?);
     let options = Options { out: &[target.as_ref()], dtype, casting };
-    let joined = if stacked { Array::stack } else { Array::concatenate }(&parts, axis, options)?;
-    Ok(out.map_or_else(|| NdArray::wrap_like(py, joined, None), Ok)?)
+    let joined = if stacked { Array::stack } else { Array::concatenate }(&arrays, axis, options)?;
+    match out {
+        Some(out) => Ok(out),
+        None => Ok(NdArray::wrap_like(py, joined, None)?.into_any()),
+    }
 }
 
 /// A copy on the device of a C-contiguous NumPy array.

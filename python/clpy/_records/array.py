@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import numpy
 
 from .. import _native
-from .._arguments import check_casts, deliver, integers, one_axis, some_axes
+from .._arguments import check_casts, deliver, device_array, integers, one_axis, some_axes
 from .._native import ndarray
 from .._typing import Axes, DType, Shape
 from . import fields
@@ -327,3 +327,18 @@ def view(a: Any, dtype: DType) -> Any:
     if is_records(dtype):
         return Records(data, dtype, a if a.base is None else a.base)
     return _view_of_numbers(Cells(data, dtype))
+
+
+def join(parts: list[Any], axis: int, stacked: bool, out: Any, dtype: DType, casting: str) -> Any:
+    """`concatenate` or `stack`, where a part or the result is not an array of numbers."""
+    dtypes = [device_array(part).dtype for part in parts]
+    if out is not None and dtype is not None:
+        raise TypeError("out and dtype cannot both be given")
+    dtype = dtype if out is None else device_array(out).dtype
+    dtype = numpy.result_type(*set(dtypes)) if dtype is None else numpy.dtype(dtype)
+    check_casts(dtypes, dtype, casting)
+    axis = one_axis(axis, parts[0].ndim + stacked) if parts else 0
+    converted = [bytes_under(part.astype(dtype, copy=False)) for part in parts]
+    joined: Any = _native.join(converted, axis, stacked, None, None, "no")
+    joined = Records(joined, dtype) if is_records(dtype) else joined
+    return deliver(joined, out)
