@@ -1,7 +1,7 @@
 //! The primitives under the creation routines.
 
 use clpy_core::device::Device;
-use clpy_core::{Array, Input, Options, Order};
+use clpy_core::{Array, Casting, Input, Options, Order};
 use pyo3::intern;
 use pyo3::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::arguments::{Integers, Operand, OrderArg, order_or};
 use crate::dtypes::{AnyDType, dtype_of, for_records};
 use crate::errors::{Result, raise};
 use crate::ffi::HostMemory;
-use crate::ndarray::NdArray;
+use crate::ndarray::{NdArray, warn_if_imaginary_is_lost};
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     crate::add_functions!(module, filled, ramp, join, upload, array_at);
@@ -83,6 +83,9 @@ fn join<'py>(
     }
     let (target, dtype, casting) = (target.flatten(), plain.flatten(), casting.parse()?);
     let options = Options { out: &[target.as_ref()], dtype, casting };
+    if let (Casting::Unsafe, Some(to)) = (casting, target.as_ref().map(Array::dtype).or(dtype)) {
+        arrays.iter().try_for_each(|part| warn_if_imaginary_is_lost(py, part.dtype(), to))?;
+    }
     let joined = if stacked { Array::stack } else { Array::concatenate }(&arrays, axis, options)?;
     match out {
         Some(out) => Ok(out),

@@ -228,3 +228,10 @@ def test_routines_that_only_call_a_method_leave_a_numpy_array_on_the_host():
         result = getattr(cp, name)(a, *arguments)
         assert type(result) is np.ndarray
         np.testing.assert_array_equal(result, getattr(np, name)(a, *arguments), strict=True)
+
+
+def test_joining_warns_before_it_drops_imaginary_parts():
+    parts = [cp.array([1 + 2j]), cp.array([3.0])]
+    with pytest.warns(np.exceptions.ComplexWarning):
+        joined = cp.concatenate(parts, dtype="f", casting="unsafe")
+    assert joined.tolist() == [1, 3]
