@@ -133,7 +133,7 @@ impl Program {
             is_users: false,
             canary: self.canary.clone(),
             imitation,
-            raw: Mutex::new((raw, Experience::default())),
+            raw: Mutex::new((raw, Experience::default(), 0)),
         })
     }
 }
@@ -202,14 +202,15 @@ pub struct Kernel {
     canary: Option<Arc<Canary>>,
     imitation: Imitation,
     /// Arguments are state of the kernel object, so setting them and launching is one step.
-    raw: Mutex<(RawKernel, Experience)>,
+    /// The bits are the first parameters that are null now.
+    raw: Mutex<(RawKernel, Experience, u64)>,
 }
 
 impl Kernel {
     /// The program must have been built from source with `-cl-kernel-arg-info`.
     pub fn parameters(&self) -> Result<Vec<ParameterInfo>> {
         use kernel_query::*;
-        let (kernel, _) = &*self.raw.lock();
+        let (kernel, ..) = &*self.raw.lock();
         let count =
             get_kernel_info(kernel.0, CL_KERNEL_NUM_ARGS).map_err(failed("clGetKernelInfo"))?;
         let describe = |index| {
@@ -243,7 +244,7 @@ impl Kernel {
         arguments: impl IntoIterator<Item = Argument<'a>>,
         timed: bool,
     ) -> Result<Option<Event>> {
-        let (kernel, experience) = &mut *self.raw.lock();
+        let (kernel, experience, nulls) = &mut *self.raw.lock();
         let fills_device = size.groups.into_iter().fold(1, usize::saturating_mul) >= queue.full;
         let (is_watched, mut extent) = (fills_device || self.is_users, Extent::default());
         let (mut argument_bytes, mut local_memory) = (0, self.limits.local_memory);
@@ -259,7 +260,14 @@ impl Kernel {
                 Argument::Words(words) => (size_of_val(words), words.as_ptr().cast()),
                 Argument::Local(size) => (size, null()),
             };
-            call!(clSetKernelArg(kernel.0, index, size, value))?;
+            // A sequence or the interpreter leaves most of its buffers unused, launch after launch.
+            let bit = 1_u64.checked_shl(index).unwrap_or(0);
+            let null = if matches!(argument, Argument::Null) { bit } else { 0 };
+            if *nulls & null == 0 {
+                *nulls &= !bit;
+                call!(clSetKernelArg(kernel.0, index, size, value))?;
+                *nulls |= null;
+            }
             if is_watched {
                 extent.add(argument, self.is_users);
             }
