@@ -63,8 +63,8 @@ def cases(size: int, line: int | None, dtype: str) -> Iterator[tuple[str, Case]]
     index, mask = random.permutation(length), random.random(length) < 0.5
     yield "gather", (lambda xp, a, i: a.take(i, axis), (a, index), whole)
     yield "scatter", (lambda xp, a, i: scatter(xp, a, (*before, i)), (a, index), whole)
-    yield "mask", (lambda xp, a, m: a[(*before, m)], (a, mask), whole)
-    yield "nonzero", (lambda xp, m: m.nonzero(), (a > 0,), whole)
+    yield "mask", (lambda xp, a, m: a[(*before, m.copy())], (a, mask), whole)
+    yield "nonzero", (lambda xp, m: m.copy().nonzero(), (a > 0,), whole)
     repeated = random.integers(0, length, length)
     yield "add.at", (lambda xp, a, i: add_at(xp, a, (*before, i), a), (a, repeated), whole)
 

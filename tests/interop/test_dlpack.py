@@ -279,3 +279,12 @@ def test_what_cannot_be_exchanged_says_why():
         cp.from_dlpack([1, 2])
     with pytest.raises(BufferError, match="another kind of device"):
         cp.from_dlpack(producer(None, (2, 0)), copy=False)
+
+
+@on_host
+def test_what_was_read_or_counted_before_sharing_is_not_used_after():
+    x, mask = cp.arange(3), cp.array([True, False, False])
+    assert (int(x[0]), x[mask].tolist()) == (0, [0])
+    np.from_dlpack(x)[0], np.from_dlpack(mask)[2] = 7, True
+    gc.collect()
+    assert (int(x[0]), x[mask].tolist()) == (7, [7, 2])

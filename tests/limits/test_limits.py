@@ -158,3 +158,15 @@ def test_no_routine_makes_more_dimensions(make):
 def test_a_size_that_overflows_is_refused_at_the_call(make):
     with pytest.raises((ValueError, MemoryError), match=r"too (big|large)|memory"):
         make()
+
+
+def test_counts_that_the_host_would_loop_over_for_ever_are_refused():
+    from clpyx.scipy import ndimage, signal, special
+
+    for call in (
+        lambda: ndimage.gaussian_filter(cp.ones(3), 1, order=10**12),
+        lambda: signal.windows.taylor(5, nbar=10**12),
+        lambda: special.multigammaln(1e15, 10**12),
+    ):
+        with pytest.raises(ValueError, match="at most"):
+            call()

@@ -3,7 +3,7 @@
 //! Each device has one graph behind one lock, which is never held while compiling or waiting.
 //! `record` adds nodes, `plan` divides pending ones among kernels, `execute` finds those their
 //! memory, `dispatch` launches them, and `evaluate` drives it all. `bound` runs the commands that
-//! do not fuse.
+//! do not fuse, and `selection` spares those that compact by a mask.
 
 mod addresses;
 mod batch;

@@ -259,8 +259,8 @@ def _gaussian(sigma: float, order: int, truncate: float, radius: int | None) -> 
     radius = int(float(truncate) * sigma + 0.5) if radius is None else radius
     if not isinstance(radius, numbers.Integral) or radius < 0:
         raise ValueError(f"the radius must be a non-negative integer, not {radius}")
-    if order < 0:
-        raise ValueError(f"order must be non-negative, not {order}")
+    if not 0 <= order <= 1000:
+        raise ValueError(f"order must be non-negative and 1,000 at most, not {order}")
     if sigma == 0:
         raise ValueError("sigma must not be zero")
     x, variance = numpy.arange(int(radius), -int(radius) - 1, -1), sigma * sigma

@@ -43,6 +43,8 @@ def multigammaln(a: Operand, d: int) -> ndarray:
     """The logarithm of the gamma function of dimension `d`. Checking `a` waits for the device."""
     if getattr(d, "ndim", 0) or not float(d).is_integer():
         raise ValueError(f"the dimension must be a whole number, not {d!r}")
+    if d > 100_000:
+        raise ValueError(f"the dimension can be 100,000 at most, not {d}")
     values = clpy.asarray(a, float if numpy.isscalar(a) else None)
     if (values <= (d - 1) / 2).any():
         raise ValueError(f"multigammaln of dimension {d} needs values above {(d - 1) / 2}")

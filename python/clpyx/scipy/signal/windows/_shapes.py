@@ -190,6 +190,8 @@ def chebwin(M: int, at: float, sym: bool = True) -> ndarray:
 
 def taylor(M: int, nbar: int = 4, sll: float = 30, norm: bool = True, sym: bool = True) -> ndarray:
     """Like `chebwin` for `nbar` side lobes at `sll` decibels. `norm` makes the centre 1."""
+    if nbar > 1000:
+        raise ValueError(f"nbar can be 1,000 at most, not {nbar}")
     spread = (math.acosh(10 ** (sll / 20)) / math.pi) ** 2
     stretch = nbar**2 / (spread + (nbar - 0.5) ** 2)
     weights = [1.0]
