@@ -142,7 +142,7 @@ impl Function {
         let (device, name) = (self.module.device, self.name());
         let Some(signature) = &self.signature else {
             let size = WorkSize { groups: grid, group_size: block };
- return views::launch(device, &self.kernel, size, passed);
+            return views::launch(device, &self.kernel, size, passed);
         };
 
         let status = signature
