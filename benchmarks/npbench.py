@@ -70,7 +70,8 @@ def run(folder: Path, info: dict[str, Any], data: dict[str, Any], xp: ModuleType
     version = "_numpy" if xp is numpy else "_cupy"
     kernel = function(source(folder, info, version), info["func_name"], xp)
     times: list[float] = []
-    while len(times) < (1 if xp is numpy else 2) or (len(times) < 5 and sum(times) < 0.5):
+    # Small work is compiled only once it is hot, which may take a few runs.
+    while len(times) < (1 if xp is numpy else 2) or (len(times) < 6 and sum(times[1:]) < 1):
         given = data | {key: xp.array(data[key]) for key in info["array_args"]}
         synchronize(xp)
         begun = time.perf_counter()

@@ -245,18 +245,20 @@ impl Nest {
         // Software float64 waits on long chains of instructions, so it takes two registers at once.
         let registers = if lowered.has_float64 && !device.fp64 { 2 } else { 1 };
         let full = (registers * device.vector_bytes / lowered.widest).clamp(4, 16);
+        let merge =
+            lowered.folding.as_ref().map_or(0, |each| each.merge.cost(device.fp64) as usize);
         let time = |&(axis, Width(lanes)): &(usize, Width)| {
             let Axis { extent, reduced, ref strides } = self.axes[axis];
             let touch = |(stride, size): (&isize, &usize)| match stride.unsigned_abs() * size {
                 bytes if bytes == 0 || *stride == 1 => 1,
                 _ if is_spaced(*stride) => lanes / 2,
-                ..64 => lanes,
-                _ => 2 * lanes,
+                ..64 => 4 * lanes,
+                _ => 5 * lanes,
             };
             let vector = strides.iter().zip(&lowered.access_sizes).map(touch).sum::<usize>()
                 + lowered.cost as usize;
             let ragged = if extent % lanes == 0 { 0 } else { lanes * lowered.sinks.len() };
-            let merging = if reduced { 4 * lanes.ilog2() as usize } else { 0 };
+            let merging = if reduced { (2 + 2 * merge) * lanes.ilog2() as usize } else { 0 };
             let row = extent.div_ceil(lanes) * vector + ragged + merging + 2 * strides.len() + 8;
             row as f64 / extent as f64
         };
