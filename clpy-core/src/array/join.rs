@@ -63,14 +63,6 @@ impl Array {
         Self::concatenate(&parts.iter().map(widened).collect::<Result<Vec<_>>>()?, axis, options)
     }
 
-    /// A view of `count` slices along an axis.
-    pub(super) fn stretch(&self, axis: usize, start: usize, count: usize) -> Self {
-        let mut view = self.clone();
-        view.offset += start as isize * self.strides[axis];
-        view.shape[axis] = count;
-        view
-    }
-
     /// A larger array that begins with this one, and is undefined elsewhere. Unlike an empty one,
     /// it takes no memory yet.
     pub(super) fn at_start_of(&self, shape: &[usize], dtype: DType) -> Result<Self> {

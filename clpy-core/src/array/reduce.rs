@@ -117,9 +117,7 @@ impl Array {
         how: Reduction,
     ) -> Result<Self> {
         let slice = |index: usize| {
-            let mut slice = self.clone();
-            slice.offset += index as isize * self.strides[axis];
-            slice.shape[axis] = 1;
+            let mut slice = self.stretch(axis, index, 1);
             if !how.keepdims {
                 slice.shape.remove(axis);
                 slice.strides.remove(axis);

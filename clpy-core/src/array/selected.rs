@@ -21,7 +21,7 @@ impl Array {
         }))
     }
 
-    /// The same as one array, of the dtype of `filler`, with `filler` for the elements that the mask leaves out.
+    /// The same as one array, with `filler` and its dtype where the mask is false.
     pub(super) fn among_filler(&self, filler: Scalar) -> Result<Option<Self>> {
         self.check_on(Device::current()?)?;
         let Some([mask, values]) = self.unselected(None)? else { return Ok(None) };

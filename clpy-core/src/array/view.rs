@@ -289,8 +289,16 @@ impl Array {
         }
     }
 
+    /// A view of `count` slices along an axis.
+    pub(super) fn stretch(&self, axis: usize, start: usize, count: usize) -> Self {
+        let mut view = self.clone();
+        view.offset += start as isize * self.strides[axis];
+        view.shape[axis] = count;
+        view
+    }
+
     /// A view with a new axis of one element.
-    pub fn with_axis(&self, new: usize) -> Result<Self> {
+    pub(crate) fn with_axis(&self, new: usize) -> Result<Self> {
         let old = |axis: usize| (axis != new).then(|| axis - usize::from(axis > new));
         let shape = per_axis(self.ndim() + 1, |axis| old(axis).map_or(1, |own| self.shape[own]));
         let strides = per_axis(shape.len(), |axis| old(axis).map_or(0, |own| self.strides[own]));
